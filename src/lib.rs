@@ -1,0 +1,1 @@
+//! An automated judge and test harness for programming contests.
