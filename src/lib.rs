@@ -1,1 +1,3 @@
 //! An automated judge and test harness for programming contests.
+
+mod sandbox;

@@ -1,0 +1,203 @@
+//! What a caller asks of a sandbox, and what it gets back.
+
+use std::fmt;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::folder::Folder;
+
+/// In arguments and environment values, stands for the program's folder as the run sees it.
+pub const PROGRAM_FOLDER: &str = "<judge:program-folder>";
+/// In arguments and environment values, stands for the working folder as the run sees it.
+pub const WORK_FOLDER: &str = "<judge:work-folder>";
+
+/// How well a run is cut off from the host.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    /// Namespaces, a private file tree and a system call filter.
+    Full,
+    /// Landlock and a system call filter.
+    Reduced,
+    /// Limits only.
+    None,
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Level::Full => "full",
+            Level::Reduced => "reduced",
+            Level::None => "none",
+        })
+    }
+}
+
+/// Content for a run, which only ever gets a private copy of it.
+#[derive(Clone, Copy, Debug)]
+pub enum Data<'a> {
+    Bytes(&'a [u8]),
+    /// The whole file, whatever its offset.
+    File(&'a File),
+}
+
+/// A file that is put in the working folder before the run.
+#[derive(Clone, Debug)]
+pub struct Placed<'a> {
+    /// A relative path without `..`. A trailing `/` makes an empty folder.
+    pub name: String,
+    /// More names for the same file.
+    pub aliases: Vec<String>,
+    pub data: Data<'a>,
+    pub executable: bool,
+}
+
+/// What a run may use, all its processes together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Limits {
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Resident bytes. The stack may use all of them.
+    pub memory: u64,
+    /// Bytes in stdout, stderr and files, beyond the placed ones.
+    pub output: u64,
+    /// Processes and threads alive at once.
+    pub processes: u32,
+}
+
+/// One run of one command.
+#[derive(Clone, Debug)]
+pub struct Request<'a> {
+    pub command: Vec<String>,
+    /// Set over `PATH`, `HOME`, `TMPDIR` and `LANG`.
+    pub env: Vec<(String, String)>,
+    /// Files and folders seen read-only, each at its own path.
+    pub readable: &'a [PathBuf],
+    /// A folder seen read-only at [`PROGRAM_FOLDER`].
+    pub program_folder: Option<&'a Path>,
+    pub files: Vec<Placed<'a>>,
+    /// Not used in a conversation.
+    pub stdin: Data<'a>,
+    pub limits: Limits,
+    /// Whether the caller reads the working folder afterwards.
+    pub wants_folder: bool,
+    /// Whether this is a compiler, whose products must come out executable.
+    pub builds: bool,
+}
+
+/// How a run ended. A limit that was passed outranks the exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Outcome {
+    Exited(i32),
+    Signalled(i32),
+    CpuLimit,
+    /// `idle` is true if it slept or was blocked, and false if it waited for a processor.
+    WallLimit {
+        idle: bool,
+    },
+    MemoryLimit,
+    OutputLimit,
+}
+
+/// What a run used, all its processes together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Usage {
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Resident bytes.
+    pub peak_memory: u64,
+}
+
+/// A run that is over: none of its processes is left.
+#[derive(Debug)]
+pub struct Finished {
+    pub outcome: Outcome,
+    pub usage: Usage,
+    /// Rewound. In a conversation, only what `first` wrote and `second` did not live to read.
+    pub stdout: File,
+    /// Rewound.
+    pub stderr: File,
+    /// Present if the request wanted it.
+    pub folder: Option<Folder>,
+}
+
+/// One of the two runs of a conversation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    First,
+    Second,
+}
+
+/// The rules of a conversation.
+#[derive(Clone, Debug, Default)]
+pub struct Dialogue {
+    /// Relay the exchange and record this many bytes of it. `None` joins the runs directly.
+    pub record: Option<usize>,
+    /// After these exit codes of `second`, `first` runs on. Any other end kills it at once.
+    pub second_goes_on: Vec<i32>,
+}
+
+/// Two runs that talked to each other.
+#[derive(Debug)]
+pub struct Conversation {
+    pub first: Finished,
+    pub second: Finished,
+    /// `Second` whenever `second` came to its end without waiting for the end of `first`.
+    pub ended_first: Side,
+    /// Who wrote what, in order.
+    pub transcript: Vec<(Side, Vec<u8>)>,
+}
+
+/// Runs programs under limits.
+pub trait Sandbox: Send + Sync {
+    /// The isolation that every run gets.
+    fn level(&self) -> Level;
+
+    /// Runs one command to its end.
+    fn run(&self, request: &Request) -> Result<Finished, SandboxError>;
+
+    /// Runs two commands with stdin and stdout crossed.
+    fn converse(
+        &self,
+        first: &Request,
+        second: &Request,
+        options: &Dialogue,
+    ) -> Result<Conversation, SandboxError>;
+
+    /// Kills every run. Those and all later calls give [`SandboxError::Cancelled`].
+    fn cancel(&self);
+}
+
+/// How to start a sandbox.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// A program whose `main` begins with `serve_slot_if_asked`.
+    pub slot_program: PathBuf,
+    /// `None` takes the best level that works.
+    pub level: Option<Level>,
+    /// A folder for the sandbox's own use; made if it is missing.
+    pub scratch: PathBuf,
+    /// Paths that no run sees, but for the readable paths inside them.
+    pub hidden: Vec<PathBuf>,
+}
+
+/// A failure of the sandbox or of its caller, never of the program that ran.
+#[derive(Debug, thiserror::Error)]
+pub enum SandboxError {
+    #[error("interrupted")]
+    Cancelled,
+    #[error("the `{level}` sandbox is not available here: {reason}; {fix}")]
+    Unavailable {
+        level: Level,
+        reason: String,
+        fix: &'static str,
+    },
+    #[error("cannot execute `{program}`: {source}")]
+    CannotExecute { program: String, source: io::Error },
+    #[error("the sandbox failed: {0}")]
+    Failed(#[from] io::Error),
+}
