@@ -1,0 +1,60 @@
+//! What a problem's authors say that a solution gets.
+
+use super::{Points, Verdict};
+
+/// Met when all its claims hold.
+#[derive(Clone, Debug, Default)]
+pub struct Expectation {
+    /// As the authors put it, such as `WA` or `time_limit_exceeded`.
+    pub label: String,
+    pub claims: Vec<Claim>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Claim {
+    /// The solution's verdict is one of these.
+    Verdict(Vec<Verdict>),
+    /// The root group's grade is one of these.
+    Grade(Vec<Verdict>),
+    /// Each of the tests gets one of these.
+    Every(Scope, Vec<Verdict>),
+    /// At least one of the tests gets one of these.
+    Any(Scope, Vec<Verdict>),
+    /// Some test's message holds this text.
+    Message(Scope, String),
+    /// The points of a group (the root's name is empty) lie in this range, ends included.
+    Points {
+        group: String,
+        least: Option<Points>,
+        most: Option<Points>,
+    },
+    /// The total is less than this.
+    PointsBelow(Points),
+}
+
+#[derive(Clone, Debug)]
+pub enum Scope {
+    All,
+    /// Indices into the problem's tests.
+    Tests(Vec<usize>),
+}
+
+impl Expectation {
+    pub fn verdict(verdict: Verdict) -> Self {
+        Self {
+            label: verdict.to_string(),
+            claims: vec![Claim::Verdict(vec![verdict])],
+        }
+    }
+
+    /// Whether a solution that passes every test with full points could fail to meet it.
+    pub fn demands_failure(&self) -> bool {
+        self.claims.iter().any(|claim| match claim {
+            Claim::Verdict(any) | Claim::Grade(any) | Claim::Every(_, any) | Claim::Any(_, any) => {
+                !any.contains(&Verdict::Accepted)
+            }
+            Claim::PointsBelow(_) => true,
+            Claim::Message(..) | Claim::Points { .. } => false,
+        })
+    }
+}

@@ -1,0 +1,90 @@
+//! The unit of work. It names files by hash, so it serves as a cache key and as a queue message.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Comparer, Digest, Jury, Limits, Points, Program, Rules, Scale};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Job {
+    /// Shared by all tests of one solution.
+    pub task: Arc<Task>,
+    /// Shared by all solutions on one test.
+    pub case: Arc<Case>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Task {
+    /// `AC`, or `CE` with the compiler's message. Other tasks build what they need too.
+    Build(Program),
+    /// Runs a solution on the case and checks it.
+    Judge {
+        solution: Program,
+        rules: Rules<Program>,
+        record: Record,
+    },
+    /// Runs a solution unchecked; the result's `OUTPUT` file is the answer that it gives.
+    Solve {
+        solution: Program,
+        rules: Rules<Program>,
+    },
+    /// Asks the checker about the case's `output`, with no solution. A request for another pass is `AC`.
+    Check(Rules<Program>),
+    /// `AC` if the case's input is valid, `WA` with the reason if not.
+    Validate {
+        validator: Jury<Program>,
+        limits: Limits,
+    },
+    /// Runs a generator with the case's `args`. The result's files are its stdout, as `OUTPUT`, and what it wrote.
+    Generate { generator: Program, limits: Limits },
+}
+
+/// What a `Judge` task saves besides its verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Record {
+    /// Evidence of a failure.
+    Failure,
+    /// That, with the transcript of an interaction, which slows it down.
+    Transcript,
+    /// Each pass's input, output, stderr and transcript too, as the result's files.
+    Everything,
+}
+
+/// One test's files and settings.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Case {
+    /// `None` is empty.
+    pub input: Option<Digest>,
+    pub answer: Option<Digest>,
+    /// Only for `Task::Check`.
+    pub output: Option<Digest>,
+    /// For the solution, the validator or the generator.
+    pub args: Vec<String>,
+    pub jury_args: Vec<String>,
+    pub comparer: Option<Comparer>,
+    /// For the solution's working folder.
+    pub files: Vec<(String, Digest)>,
+    pub scale: Scale,
+    /// The test's points where a jury program may award some; else zero.
+    pub worth: Points,
+}
+
+impl Task {
+    pub fn programs(&self) -> Vec<&Program> {
+        let (main, rules) = match self {
+            Self::Judge {
+                solution, rules, ..
+            }
+            | Self::Solve { solution, rules } => (Some(solution), Some(rules)),
+            Self::Check(rules) => (None, Some(rules)),
+            Self::Validate { validator, .. } => (Some(&validator.program), None),
+            Self::Build(program)
+            | Self::Generate {
+                generator: program, ..
+            } => (Some(program), None),
+        };
+        let jury = rules.into_iter().flat_map(Rules::jury);
+        main.into_iter().chain(jury.map(|(_, p)| p)).collect()
+    }
+}

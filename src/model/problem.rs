@@ -1,0 +1,93 @@
+//! A problem, whichever format it came in.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Expectation, Generation, Group, Jury, Overlay, Points, Rules, Source, Test};
+
+#[derive(Clone, Debug, Default)]
+pub struct Problem {
+    pub id: String,
+    pub title: String,
+    /// Where its files lie; hidden from solutions.
+    pub folder: PathBuf,
+    pub rules: Rules<Source>,
+    /// Set where the time limit follows from the solutions' times; `rules` then holds a provisional one.
+    pub time_inference: Option<TimeInference>,
+    /// In test order.
+    pub tests: Vec<Test>,
+    /// The root group, which holds every test.
+    pub scoring: Group,
+    pub validators: Vec<Validator>,
+    pub solutions: Vec<Solution>,
+    /// An index into `solutions`.
+    pub reference: Option<usize>,
+    /// Files that are built into every solution.
+    pub overlays: Arc<[Overlay]>,
+    pub stress: Option<Stress>,
+    pub board: Option<Board>,
+    /// What the loader noticed that doesn't stop judging.
+    pub warnings: Vec<String>,
+}
+
+impl Problem {
+    pub fn reference(&self) -> Option<&Solution> {
+        self.solutions.get(self.reference?)
+    }
+
+    /// Zero where there is no bound.
+    pub fn max_points(&self) -> Points {
+        self.scoring.max_points.unwrap_or_default()
+    }
+}
+
+/// One of the problem's own solutions.
+#[derive(Clone, Debug)]
+pub struct Solution {
+    pub name: String,
+    pub source: Source,
+    pub expected: Expectation,
+    /// Replaces `expected` when the exhaustive groups run too.
+    pub expected_exhaustively: Option<Expectation>,
+    /// Its slowest test bounds an inferred time limit from below.
+    pub sets_time_limit: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Validator {
+    /// Tests may give it arguments by this name.
+    pub name: String,
+    pub jury: Jury<Source>,
+    /// Inputs that it must reject.
+    pub invalid: Vec<String>,
+}
+
+/// The limit is the slowest time × `multiplier`, rounded up to a multiple of `resolution`.
+#[derive(Clone, Copy, Debug)]
+pub struct TimeInference {
+    pub multiplier: f64,
+    pub resolution: Duration,
+}
+
+/// How `judge stress` makes inputs.
+#[derive(Clone, Debug)]
+pub struct Stress {
+    /// Taken in turn; their arguments still hold `{seed}` and `{size}`.
+    pub generations: Vec<Generation>,
+    pub largest_size: u64,
+}
+
+/// How reports draw a test's text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Board {
+    /// Eight lines of eight piece letters or dots.
+    Chess,
+    /// A piece a line, such as `K e3`.
+    ChessPieces,
+    /// Eight lines of eight digits: 0 is empty, 1 and 2 are discs.
+    Discs,
+}

@@ -1,0 +1,61 @@
+//! A program as it lies on disk, and as a job names it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Digest;
+
+/// A source file, a folder of sources, or a built executable.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Source {
+    pub path: PathBuf,
+    /// Files that it may include. They keep their place relative to `path`, and their folders are on the include path.
+    pub shared: Arc<[PathBuf]>,
+    /// A language id; by default the extensions tell.
+    pub language: Option<String>,
+    /// The main file or class, where the usual rule doesn't find it.
+    pub entry: Option<String>,
+    /// Compiler flags after the language's own, such as `-std=c++17`.
+    pub flags: Vec<String>,
+    pub overlays: Arc<[Overlay]>,
+    /// Texts to replace in its files, such as `{{limit}}`.
+    pub replacements: Arc<[(String, String)]>,
+    /// A folder's own `build` and `run` scripts are obeyed; never set for a solution.
+    pub trusts_scripts: bool,
+}
+
+/// Files laid over a solution's own before it is built.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Overlay {
+    /// A language id, or `None` for the languages that have no overlay of their own.
+    pub language: Option<String>,
+    /// Relative names, and where the files lie.
+    pub files: Vec<(String, PathBuf)>,
+}
+
+impl Source {
+    pub fn at(path: impl Into<PathBuf>) -> Self {
+        Self {
+            path: path.into(),
+            ..Self::default()
+        }
+    }
+}
+
+/// All that a machine with the toolchain needs to build and run a program. It holds no local path.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Program {
+    /// A language id.
+    pub language: String,
+    /// Relative names and contents.
+    pub files: Vec<(String, Digest)>,
+}
+
+impl Program {
+    /// What the language's time limit is multiplied by.
+    pub fn time_factor(&self) -> f64 {
+        1.0
+    }
+}

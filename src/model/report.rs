@@ -1,0 +1,188 @@
+//! What a judging command found, ready for any report.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Isolation, Limits, Points, Problem, Standings, Test, TestResult, Usage, Verdict};
+
+#[derive(Clone, Debug)]
+pub struct Report {
+    pub isolation: Isolation,
+    pub judgements: Vec<Judgement>,
+    pub findings: Vec<Finding>,
+    pub standings: Option<Standings>,
+    /// Submitted files that were not judged.
+    pub left_out: Vec<LeftOut>,
+    /// Against `--baseline`.
+    pub changes: Option<Vec<Change>>,
+    /// Ctrl-C cut it short; only finished work is here.
+    pub interrupted: bool,
+    pub elapsed: Duration,
+}
+
+/// One solution on one problem.
+#[derive(Clone, Debug)]
+pub struct Judgement {
+    pub problem: Arc<Problem>,
+    pub solution: String,
+    pub contestant: Option<String>,
+    /// The language's id, where it could be told.
+    pub language: Option<String>,
+    pub verdict: Verdict,
+    pub points: Points,
+    pub max_points: Points,
+    /// Why: the failing test's name and reason, or the compiler's message. It may quote hidden tests.
+    pub message: String,
+    /// Repairs made to the source, and the like.
+    pub notes: Vec<String>,
+    /// As applied, with the overrides and the language's time factor.
+    pub limits: Limits,
+    /// Set by `check`.
+    pub expectation: Option<Fulfilment>,
+    pub round_trip: Option<RoundTripCount>,
+    /// Named groups, parents first.
+    pub groups: Vec<GroupScore>,
+    /// The chosen tests, in order; none if it didn't compile.
+    pub tests: Vec<TestRecord>,
+    /// The command that repeats the first failure.
+    pub repeat: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct TestRecord {
+    /// An index into the problem's tests.
+    pub test: usize,
+    pub points: Points,
+    pub result: TestResult,
+}
+
+#[derive(Clone, Debug)]
+pub struct GroupScore {
+    pub name: String,
+    pub grade: Verdict,
+    pub points: Points,
+    pub max_points: Option<Points>,
+    /// The failed group that it depends on, if that cost it its points.
+    pub blocked_by: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Fulfilment {
+    pub expected: String,
+    /// Why it is not as expected, if it isn't.
+    pub unmet: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RoundTripCount {
+    pub distinct_cases: usize,
+    pub distinct_messages: usize,
+}
+
+/// Something about a problem rather than a solution.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub problem: String,
+    pub severity: Severity,
+    pub message: String,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, schemars::JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Severity {
+    Note,
+    Warning,
+    /// A check that the problem doesn't pass: exit code 1.
+    Failure,
+    /// The test set can't be used: exit code 2.
+    Unusable,
+    /// The judge or a jury program failed: exit code 3.
+    JudgeError,
+}
+
+#[derive(Clone, Debug, serde::Serialize, schemars::JsonSchema)]
+pub struct LeftOut {
+    pub file: String,
+    pub contestant: Option<String>,
+    pub reason: String,
+}
+
+/// A difference from the baseline.
+#[derive(Clone, Debug, serde::Serialize, schemars::JsonSchema)]
+pub struct Change {
+    pub kind: ChangeKind,
+    pub problem: String,
+    pub solution: String,
+    pub contestant: Option<String>,
+    pub message: String,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, schemars::JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum ChangeKind {
+    Worse,
+    Slower,
+    Missing,
+    New,
+    Better,
+}
+
+impl Report {
+    pub fn new(isolation: Isolation) -> Self {
+        Self {
+            isolation,
+            judgements: Vec::new(),
+            findings: Vec::new(),
+            standings: None,
+            left_out: Vec::new(),
+            changes: None,
+            interrupted: false,
+            elapsed: Duration::ZERO,
+        }
+    }
+}
+
+impl Finding {
+    pub fn new(problem: &Problem, severity: Severity, message: impl Into<String>) -> Self {
+        Self {
+            problem: problem.id.clone(),
+            severity,
+            message: message.into(),
+        }
+    }
+}
+
+impl Judgement {
+    pub fn test(&self, record: &TestRecord) -> &Test {
+        &self.problem.tests[record.test]
+    }
+
+    pub fn failures(&self) -> impl Iterator<Item = &TestRecord> {
+        self.tests.iter().filter(|r| r.result.verdict.is_failure())
+    }
+
+    /// The largest time and memory of any test.
+    pub fn usage(&self) -> Usage {
+        Usage::largest(self.tests.iter().map(|record| record.result.usage()))
+    }
+
+    /// The judge failed on some of it, so its points may be too few.
+    pub fn is_incomplete(&self) -> bool {
+        self.verdict == Verdict::JudgeError
+            || self
+                .failures()
+                .any(|r| r.result.verdict == Verdict::JudgeError)
+    }
+
+    /// As expected where something is expected, and else accepted.
+    pub fn is_good(&self) -> bool {
+        match &self.expectation {
+            Some(fulfilment) => fulfilment.unmet.is_none(),
+            None => self.verdict == Verdict::Accepted,
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! How one test is run and checked. `P` is a `Source` in a problem and a `Program` in a job.
+
+use serde::{Deserialize, Serialize};
+
+use super::Limits;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rules<P> {
+    pub limits: Limits,
+    pub jury_limits: Limits,
+    pub io: Io,
+    pub checker: Checker<P>,
+    pub interactor: Option<Jury<P>>,
+    pub passes: Passes,
+}
+
+/// Named files in the working folder; `None` is the standard stream.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Io {
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Checker<P> {
+    Compare(Comparer),
+    RoundTrip(RoundTrip),
+    Program(Jury<P>),
+    /// The interactor's word is final.
+    Interactor,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Comparer {
+    Tokens {
+        ignore_case: bool,
+    },
+    Lines {
+        ignore_case: bool,
+        any_order: bool,
+    },
+    Exact,
+    Float(Tolerance),
+    /// The default output validator of Kattis packages.
+    Kattis {
+        case_sensitive: bool,
+        space_change_sensitive: bool,
+        tolerance: Tolerance,
+    },
+}
+
+/// A number is accepted within either.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tolerance {
+    pub absolute: Option<f64>,
+    pub relative: Option<f64>,
+}
+
+/// An encode/decode problem. A test is the first run's input: a mode word, a count, and the cases.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RoundTrip {
+    /// Line 1 of the first and the second run's input.
+    pub modes: [String; 2],
+    /// Whether line 2 is the number of cases; if not, a test is one case.
+    pub counted: bool,
+    pub case_lines: usize,
+    pub message_lines: usize,
+    pub rule: MessageRule,
+    pub shuffle: bool,
+    /// Each case has one message and each message one case, across all tests.
+    pub one_to_one: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum MessageRule {
+    Any,
+    /// A regular expression that the whole message, its lines joined by LF, must match.
+    Pattern(String),
+    Chess960,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Jury<P> {
+    pub program: P,
+    pub protocol: Protocol,
+}
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Protocol {
+    #[default]
+    Testlib,
+    Kattis,
+    Cms,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Passes {
+    /// The checker or interactor may ask for further passes, up to this many in all.
+    UpTo(u32),
+    /// Polygon's: what run 1 or its interactor wrote is the input of run 2.
+    RunTwice { second_is_interactive: bool },
+}
+
+impl RoundTrip {
+    pub fn chess960() -> Self {
+        Self {
+            modes: ["encode".into(), "decode".into()],
+            counted: true,
+            case_lines: 1,
+            message_lines: 8,
+            rule: MessageRule::Chess960,
+            shuffle: true,
+            one_to_one: true,
+        }
+    }
+}
+
+impl<P> Default for Rules<P> {
+    fn default() -> Self {
+        Self {
+            limits: Limits::default(),
+            jury_limits: Limits::JURY,
+            io: Io::default(),
+            checker: Checker::Compare(Comparer::Tokens { ignore_case: false }),
+            interactor: None,
+            passes: Passes::UpTo(1),
+        }
+    }
+}
+
+impl<P> Rules<P> {
+    /// The checker and the interactor, where they are programs, each with its role.
+    pub fn jury(&self) -> impl Iterator<Item = (&'static str, &P)> {
+        let checker = match &self.checker {
+            Checker::Program(jury) => Some(("checker", &jury.program)),
+            _ => None,
+        };
+        let interactor = self.interactor.as_ref();
+        checker
+            .into_iter()
+            .chain(interactor.map(|jury| ("interactor", &jury.program)))
+    }
+
+    pub fn try_map<Q, E>(&self, convert: impl Fn(&P) -> Result<Q, E>) -> Result<Rules<Q>, E> {
+        let jury = |jury: &Jury<P>| {
+            Ok(Jury {
+                program: convert(&jury.program)?,
+                protocol: jury.protocol,
+            })
+        };
+        Ok(Rules {
+            limits: self.limits,
+            jury_limits: self.jury_limits,
+            io: self.io.clone(),
+            checker: match &self.checker {
+                Checker::Compare(comparer) => Checker::Compare(comparer.clone()),
+                Checker::RoundTrip(trip) => Checker::RoundTrip(trip.clone()),
+                Checker::Program(checker) => Checker::Program(jury(checker)?),
+                Checker::Interactor => Checker::Interactor,
+            },
+            interactor: self.interactor.as_ref().map(jury).transpose()?,
+            passes: self.passes,
+        })
+    }
+}

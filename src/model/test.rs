@@ -1,0 +1,96 @@
+//! One test of a problem, before its files are read or made.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::{Comparer, Points, Source};
+
+#[derive(Clone, Debug)]
+pub struct Test {
+    pub name: String,
+    pub input: Input,
+    pub answer: Answer,
+    /// Contestants may see it.
+    pub sample: bool,
+    /// Runs only with `--exhaustive`.
+    pub exhaustive: bool,
+    /// What passing it is worth.
+    pub points: Points,
+    /// Shared by the tests that agree on it.
+    pub settings: Arc<TestSettings>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Input {
+    File(PathBuf),
+    Text(String),
+    Generated {
+        by: Generation,
+        /// Where `judge gen` keeps it. If that file exists, it is the test.
+        stored: Option<PathBuf>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum Answer {
+    File(PathBuf),
+    /// The reference solution's output.
+    FromReference,
+    NotNeeded,
+}
+
+#[derive(Clone, Debug)]
+pub struct Generation {
+    pub generator: Arc<Source>,
+    pub args: Vec<String>,
+    /// The input is this file of the generator's working folder, not its stdout.
+    pub from_file: Option<String>,
+}
+
+/// What packages may set for a test or a group.
+#[derive(Clone, Debug, Default)]
+pub struct TestSettings {
+    pub solution_args: Vec<String>,
+    /// For the checker and the interactor.
+    pub jury_args: Vec<String>,
+    /// For the validator of that name, or for all.
+    pub validator_args: Vec<(Option<String>, Vec<String>)>,
+    /// Replaces the problem's comparer.
+    pub comparer: Option<Comparer>,
+    /// Put in the solution's working folder under these names.
+    pub files: Vec<(String, PathBuf)>,
+    pub scale: Scale,
+    /// What failing the test is worth.
+    pub reject_points: Points,
+}
+
+/// What a jury program's score means.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Scale {
+    /// Points, at most the test's own; fewer is `PARTIAL`. On a test worth nothing it only has to be above zero.
+    #[default]
+    Bounded,
+    /// A percentage of the test's points.
+    Percent,
+    /// Any number, which the program must give; the test stays `AC`.
+    Unbounded,
+    /// The program must give none.
+    Forbidden,
+    /// It counts for nothing.
+    Ignored,
+}
+
+impl Test {
+    /// A hidden test that is worth nothing yet.
+    pub fn new(name: impl Into<String>, input: Input, answer: Answer) -> Self {
+        Self {
+            name: name.into(),
+            input,
+            answer,
+            sample: false,
+            exhaustive: false,
+            points: Points::ZERO,
+            settings: Arc::default(),
+        }
+    }
+}

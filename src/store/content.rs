@@ -1,0 +1,34 @@
+//! A stored file, open for reading.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::sync::Arc;
+
+pub enum Content {
+    Memory(Cursor<Arc<[u8]>>),
+    Disk(File),
+}
+
+impl Content {
+    pub fn from_bytes(bytes: impl Into<Arc<[u8]>>) -> Self {
+        Self::Memory(Cursor::new(bytes.into()))
+    }
+}
+
+impl Read for Content {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Self::Memory(bytes) => bytes.read(buffer),
+            Self::Disk(file) => file.read(buffer),
+        }
+    }
+}
+
+impl Seek for Content {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        match self {
+            Self::Memory(bytes) => bytes.seek(to),
+            Self::Disk(file) => file.seek(to),
+        }
+    }
+}

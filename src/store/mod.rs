@@ -1,0 +1,118 @@
+//! Files, builds and results by content hash. Writes are atomic, and judges can share one store.
+
+mod clean;
+mod content;
+mod files;
+mod folders;
+mod results;
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub use content::Content;
+pub use results::ResultLog;
+
+/// Names the store's layout. A store of another version lies beside this one, untouched.
+const LAYOUT: &str = "v1";
+
+pub struct Store {
+    root: PathBuf,
+    known: files::Known,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("the disk is full: can't write {}; free some space, run `judge cache prune`, or point JUDGE_CACHE_DIR elsewhere", .0.display())]
+    Full(PathBuf),
+    #[error("can't use the cache at {}: {source}; JUDGE_CACHE_DIR chooses another place", path.display())]
+    Cache { path: PathBuf, source: io::Error },
+    /// One of the user's own files.
+    #[error(transparent)]
+    Input(#[from] crate::text::InputError),
+    #[error("{} changed while it was being judged; run again", .0.display())]
+    Changed(PathBuf),
+    #[error("the file {0} is no longer in the cache; run again")]
+    Missing(crate::model::Digest),
+}
+
+impl StoreError {
+    /// For `map_err` on work in the cache.
+    pub fn at(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |source| match source.kind() {
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Self::Full(path.into()),
+            _ => Self::Cache {
+                path: path.into(),
+                source,
+            },
+        }
+    }
+}
+
+/// The kinds of thing in a store, a folder each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Area {
+    Files,
+    Folders,
+    Results,
+    /// Work under way, which nothing refers to.
+    Scratch,
+}
+
+impl Area {
+    pub const ALL: [Self; 4] = [Self::Files, Self::Folders, Self::Results, Self::Scratch];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Files => "files",
+            Self::Folders => "folders",
+            Self::Results => "results",
+            Self::Scratch => "scratch",
+        }
+    }
+}
+
+impl Store {
+    /// `$JUDGE_CACHE_DIR`, else `$XDG_CACHE_HOME/judge`, else `~/.cache/judge`.
+    pub fn default_location() -> Result<PathBuf, StoreError> {
+        let set = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+        set("JUDGE_CACHE_DIR")
+            .map(PathBuf::from)
+            .or_else(|| Some(Path::new(&set("XDG_CACHE_HOME")?).join("judge")))
+            .or_else(|| Some(std::env::home_dir()?.join(".cache/judge")))
+            .ok_or_else(|| StoreError::Cache {
+                path: "~/.cache/judge".into(),
+                source: io::Error::other("there is no home folder"),
+            })
+    }
+
+    pub fn open(location: &Path) -> Result<Self, StoreError> {
+        for area in Area::ALL {
+            let folder = location.join(LAYOUT).join(area.name());
+            fs::create_dir_all(folder).map_err(StoreError::at(location))?;
+        }
+        Ok(Self {
+            root: location.canonicalize().map_err(StoreError::at(location))?,
+            known: files::Known::default(),
+        })
+    }
+
+    pub fn location(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn area(&self, area: Area) -> PathBuf {
+        self.root.join(LAYOUT).join(area.name())
+    }
+
+    /// A folder that is deleted when dropped.
+    pub fn scratch_folder(&self) -> Result<tempfile::TempDir, StoreError> {
+        let scratch = self.area(Area::Scratch);
+        tempfile::tempdir_in(&scratch).map_err(StoreError::at(&scratch))
+    }
+}
+
+/// Marks an entry as used, for pruning. A read-only entry is simply pruned sooner.
+fn touch(file: &fs::File) {
+    _ = file.set_modified(std::time::SystemTime::now());
+}

@@ -1,0 +1,111 @@
+//! Results, in one append-only log a task: a single write saves one, and a single read finds them all.
+//!
+//! A line is `CHECKSUM CASE JSON`. A torn or damaged line fails its checksum and is passed over.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Write};
+use std::path::PathBuf;
+
+use super::{Area, Store, StoreError, touch};
+use crate::model::{Digest, TestResult};
+
+const CHECKSUM_DIGITS: usize = 16;
+
+pub struct ResultLog<'a> {
+    store: &'a Store,
+    path: PathBuf,
+}
+
+impl Store {
+    /// `task` must stand for everything but the case that could change a result.
+    pub fn results(&self, task: Digest) -> ResultLog<'_> {
+        ResultLog {
+            store: self,
+            path: self.area(Area::Results).join(task.to_string()),
+        }
+    }
+}
+
+impl ResultLog<'_> {
+    /// The newest whole result of each case.
+    pub fn load(&self) -> HashMap<Digest, TestResult> {
+        let mut results = HashMap::new();
+        let Ok(file) = File::open(&self.path) else {
+            return results;
+        };
+        touch(&file);
+        let mut lines = 0;
+        for line in BufReader::new(file).split(b'\n').map_while(Result::ok) {
+            lines += usize::from(!line.is_empty());
+            results.extend(parse(&line));
+        }
+        if lines > 2 * results.len() + 16 {
+            self.compact(&results);
+        }
+        results
+    }
+
+    pub fn append(&self, case: Digest, result: &TestResult) -> Result<(), StoreError> {
+        let log = File::options().append(true).create(true).open(&self.path);
+        log.and_then(|mut log| log.write_all(line(case, result).as_bytes()))
+            .map_err(StoreError::at(&self.path))
+    }
+
+    /// Drops superseded lines. What another judge appends meanwhile is lost, and so merely run again.
+    fn compact(&self, results: &HashMap<Digest, TestResult>) {
+        let text: String = results.iter().map(|(case, r)| line(*case, r)).collect();
+        if let Ok(scratch) = self.store.scratch_folder() {
+            let draft = scratch.path().join("log");
+            _ = fs::write(&draft, text).and_then(|()| fs::rename(&draft, &self.path));
+        }
+    }
+}
+
+/// It starts with a line feed too, so that a torn line before it spoils only itself.
+fn line(case: Digest, result: &TestResult) -> String {
+    let json = serde_json::to_string(result).unwrap_or_default();
+    let body = format!("{case} {json}");
+    format!("\n{} {body}\n", checksum(&body))
+}
+
+fn checksum(body: &str) -> String {
+    blake3::hash(body.as_bytes()).to_hex()[..CHECKSUM_DIGITS].to_owned()
+}
+
+fn parse(line: &[u8]) -> Option<(Digest, TestResult)> {
+    let (sum, body) = std::str::from_utf8(line).ok()?.split_once(' ')?;
+    let (case, json) = body.split_once(' ').filter(|_| sum == checksum(body))?;
+    Some((case.parse().ok()?, serde_json::from_str(json).ok()?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Verdict;
+
+    #[test]
+    fn damage_costs_only_its_own_line() {
+        let cache = tempfile::tempdir().unwrap();
+        let store = Store::open(cache.path()).unwrap();
+        let log = store.results(Digest::of(b"task"));
+        let [spoiled, whole, later] = [b"1", b"2", b"3"].map(|case| Digest::of(case));
+        let wrong = TestResult::new(Verdict::WrongAnswer, "");
+        log.append(spoiled, &wrong).unwrap();
+        log.append(whole, &wrong).unwrap();
+        let text = fs::read_to_string(&log.path).unwrap();
+        fs::write(&log.path, text.replacen("WA", "AC", 1) + "torn li").unwrap();
+        for _ in 0..40 {
+            log.append(later, &wrong).unwrap();
+        }
+        log.append(later, &TestResult::new(Verdict::Accepted, ""))
+            .unwrap();
+        // The second load reads what the first compacted.
+        for results in [log.load(), log.load()] {
+            assert_eq!(results.len(), 2);
+            assert_eq!(results[&whole].verdict, Verdict::WrongAnswer);
+            assert_eq!(results[&later].verdict, Verdict::Accepted);
+        }
+        assert_eq!(fs::read_to_string(&log.path).unwrap().lines().count(), 4);
+    }
+}

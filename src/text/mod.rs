@@ -1,0 +1,45 @@
+//! Text as people write and read it: encodings, units, ordering, escaping, and errors that point at a line.
+
+mod decode;
+mod escape;
+mod input_error;
+mod order;
+pub mod units;
+
+pub use decode::{Decoded, Encoding, decode, read_text, utf16_order};
+pub use escape::{one_line, printable, shell_line, shorten};
+pub use input_error::InputError;
+pub use order::natural_order;
+
+/// The known word that `typed` is most likely a slip for.
+pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = typed.to_lowercase().replace('_', "-");
+    known
+        .into_iter()
+        .map(|word| (strsim::jaro_winkler(&typed, &word.to_lowercase()), word))
+        .filter(|(likeness, _)| *likeness > 0.7)
+        .min_by(|a, b| b.0.total_cmp(&a.0))
+        .map(|(_, word)| word)
+}
+
+/// `1 test`, `2 tests`.
+pub fn counted(count: usize, noun: &str) -> String {
+    match count {
+        1 => format!("1 {noun}"),
+        _ if noun.ends_with('s') => format!("{count} {noun}es"),
+        _ => format!("{count} {noun}s"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn suggests_only_near_words() {
+        let known = ["time", "memory", "ignore-case"];
+        assert_eq!(nearest("tmie", known), Some("time"));
+        assert_eq!(nearest("Ignore_Case", known), Some("ignore-case"));
+        assert_eq!(nearest("zzz", known), None);
+    }
+}

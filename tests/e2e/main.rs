@@ -1,0 +1,3 @@
+//! End-to-end tests: each drives the real `judge` binary, as a user would.
+
+mod support;
