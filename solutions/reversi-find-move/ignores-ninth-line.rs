@@ -1,0 +1,17 @@
+//! Wrong: compares the boards alone.
+
+#[path = "../../problems/shared/reversi/mod.rs"]
+mod reversi;
+
+use reversi::text::{move_line, solve};
+use reversi::Position;
+
+fn main() -> std::process::ExitCode {
+    solve(|input| {
+        let (first, second) = (Position::read(input)?, Position::read(input)?);
+        let found = first
+            .successors()
+            .find(|(_, next)| next.board == second.board);
+        Ok(move_line(found.map(|(square, _)| square)))
+    })
+}
