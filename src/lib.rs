@@ -1,5 +1,6 @@
 //! An automated judge and test harness for programming contests.
 
+mod archive;
 mod formats;
 mod model;
 mod sandbox;

@@ -1,0 +1,145 @@
+//! Reads a zip's directory and decides, before a byte is inflated, what may be unpacked.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use zip::read::{Config, ZipFileEntry};
+use zip::unstable::read::ZipIterable;
+
+use super::{Options, Skipped, names};
+use crate::text::units::{self, MIB};
+use crate::text::{InputError, shorten};
+
+pub const MOST_ENTRIES: usize = 200_000;
+const MOST_HEADER_BYTES: u64 = 64 * MIB;
+/// A zip may unpack to `ALWAYS_ALLOWED` bytes or to `MOST_RATIO` times its size, whichever is more.
+const ALWAYS_ALLOWED: u64 = 512 * MIB;
+const MOST_RATIO: u64 = 200;
+const ENCRYPTED: &str = "it is protected by a password";
+
+#[derive(Default)]
+pub struct Entries {
+    pub wanted: Vec<Entry>,
+    pub skipped: Vec<Skipped>,
+    /// Where each name is in `wanted`.
+    places: HashMap<String, usize>,
+}
+
+pub struct Entry {
+    /// Relative, with `/` between its parts.
+    pub name: String,
+    /// `None` for a folder.
+    pub content: Option<ZipFileEntry<'static>>,
+}
+
+pub fn read(zip: &Path, options: Options) -> Result<Entries, InputError> {
+    let headers = headers(zip)?;
+    let is_western = headers.iter().all(|h| names::may_be_western(h.name_raw()));
+    let mut entries = Entries::default();
+    for header in headers {
+        let written = match header.name() {
+            Ok(name) if is_western => name.into_owned(),
+            _ => names::decode_name(header.name_raw()),
+        };
+        if let Err(reason) = entries.add(&written, header, options) {
+            let name = shorten(&written, 300);
+            entries.skipped.push(Skipped { name, reason });
+        }
+    }
+    let mut files = entries.wanted.iter().flat_map(|e| &e.content).peekable();
+    if files.peek().is_none() && entries.skipped.iter().any(|s| s.reason == ENCRYPTED) {
+        return Err(InputError::new(zip, ENCRYPTED).help("pack it again without one"));
+    }
+    let total = files.fold(0, |sum, file| file.size().saturating_add(sum));
+    check_size(zip, total, options)?;
+    Ok(entries)
+}
+
+/// The crate's usual reader would hide entries that share a name, and load them all before they can be counted.
+fn headers(zip: &Path) -> Result<Vec<ZipFileEntry<'static>>, InputError> {
+    let damaged = |error| InputError::new(zip, format!("this is not a readable zip ({error})"));
+    let reader = super::open(zip)?;
+    let mut directory = ZipIterable::try_new(reader, Config::default()).map_err(damaged)?;
+    if directory.len() > MOST_ENTRIES {
+        let count = directory.len();
+        let cause = format!("it holds {count} entries, over the limit of {MOST_ENTRIES}");
+        return Err(InputError::new(zip, cause));
+    }
+    let mut headers: Vec<ZipFileEntry> = Vec::new();
+    for header in directory.files().map_err(damaged)? {
+        let header = header.map_err(damaged)?;
+        let start = headers.first().unwrap_or(&header).central_header_start();
+        if header.central_header_start().saturating_sub(start) > MOST_HEADER_BYTES {
+            let limit = units::size(MOST_HEADER_BYTES);
+            let cause = format!("its list of names is over the limit of {limit}");
+            return Err(InputError::new(zip, cause));
+        }
+        headers.push(header);
+    }
+    Ok(headers)
+}
+
+fn check_size(zip: &Path, total: u64, options: Options) -> Result<(), InputError> {
+    let packed = zip.metadata().map_or(0, |file| file.len());
+    let by_ratio = packed.saturating_mul(MOST_RATIO).max(ALWAYS_ALLOWED);
+    let limit = by_ratio.min(options.most_bytes);
+    if total <= limit {
+        return Ok(());
+    }
+    let [total, limit, packed] = [total, limit, packed].map(units::size);
+    let cause = format!("it unpacks to {total}, over the limit of {limit} for a zip of {packed}");
+    Err(InputError::new(zip, cause).help("if you trust it, unpack it yourself"))
+}
+
+impl Entries {
+    fn add(
+        &mut self,
+        written: &str,
+        header: ZipFileEntry<'static>,
+        options: Options,
+    ) -> Result<(), String> {
+        let mut is_folder = written.ends_with(['/', '\\']);
+        let mut parts: Vec<&str> = written.split(['/', '\\']).collect();
+        let folders = &parts[..parts.len().saturating_sub(1)];
+        if let Some(hollow) = folders.iter().position(|part| (options.is_hollow)(part)) {
+            parts.truncate(hollow + 1);
+            is_folder = true;
+        }
+        if is_folder && parts.iter().all(|part| matches!(*part, "" | ".")) {
+            return Ok(());
+        }
+        let name = names::enclosed(&parts)?;
+        if !is_folder {
+            check_method(&header)?;
+        }
+        let content = (!is_folder).then_some(header);
+        self.insert(Entry { name, content });
+        Ok(())
+    }
+
+    /// Of two files with one name the later stays, as with any other unpacker.
+    fn insert(&mut self, entry: Entry) {
+        let Some(&place) = self.places.get(&entry.name) else {
+            self.places.insert(entry.name.clone(), self.wanted.len());
+            return self.wanted.push(entry);
+        };
+        let content = |entry: &Entry| entry.content.as_ref().map(|c| (c.crc32(), c.size()));
+        let earlier = &mut self.wanted[place];
+        if content(earlier) != content(&entry) {
+            self.skipped.push(Skipped {
+                name: std::mem::replace(earlier, entry).name,
+                reason: "a later entry of the zip has the same name and replaces it".into(),
+            });
+        }
+    }
+}
+
+fn check_method(header: &ZipFileEntry) -> Result<(), &'static str> {
+    if header.encrypted() {
+        Err(ENCRYPTED)
+    } else if !zip::SUPPORTED_COMPRESSION_METHODS.contains(&header.compression()) {
+        Err("it is compressed by a method other than the usual Deflate")
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,107 @@
+//! Puts what a link entry points to in its place, as hard links or copies.
+
+use std::fs;
+use std::path::Path;
+
+use walkdir::WalkDir;
+
+use super::directory::MOST_ENTRIES;
+use super::names::MOST_DEPTH;
+use super::{ArchiveError, Skipped, cant_write};
+use crate::text::InputError;
+
+/// How many links may lead one through another.
+const MOST_HOPS: usize = 16;
+
+#[derive(Clone, Debug)]
+pub struct Link {
+    pub name: String,
+    pub target: String,
+}
+
+impl Link {
+    /// The name that it points to, unless that lies outside what its own name is relative to.
+    pub fn destination(&self) -> Option<String> {
+        let mut parts: Vec<&str> = self.name.split('/').collect();
+        parts.pop();
+        for part in self.target.split('/') {
+            match part {
+                "" | "." => {}
+                ".." => _ = parts.pop()?,
+                _ => parts.push(part),
+            }
+        }
+        (!self.target.starts_with('/')).then(|| parts.join("/"))
+    }
+
+    fn skipped(self, why: &str) -> Skipped {
+        Skipped {
+            reason: format!("it is a link to `{}`, {why}", self.target),
+            name: self.name,
+        }
+    }
+}
+
+/// Returns the links that lead nowhere.
+pub fn fill_in(
+    zip: &Path,
+    root: &Path,
+    mut waiting: Vec<Link>,
+) -> Result<Vec<Skipped>, ArchiveError> {
+    let mut skipped = Vec::new();
+    let mut copies_left = MOST_ENTRIES;
+    for _ in 0..MOST_HOPS {
+        let mut unfilled: Vec<String> = waiting.iter().map(|link| link.name.clone()).collect();
+        unfilled.sort();
+        for link in std::mem::take(&mut waiting) {
+            let Some(target) = link.destination() else {
+                skipped.push(link.skipped("outside the zip"));
+                continue;
+            };
+            let (from, to) = (root.join(&target), root.join(&link.name));
+            if !from.exists() || holds_any(&target, &unfilled) {
+                waiting.push(link);
+            } else if to.exists() || fs::create_dir_all(to.parent().unwrap_or(root)).is_err() {
+                skipped.push(link.skipped("and its name clashes with another entry"));
+            } else {
+                copy(zip, &from, &to, &mut copies_left)?;
+            }
+        }
+    }
+    let lost = |link: Link| link.skipped("which is missing or leads back to it");
+    skipped.extend(waiting.into_iter().map(lost));
+    Ok(skipped)
+}
+
+fn holds_any(folder: &str, sorted_names: &[String]) -> bool {
+    let prefix = format!("{folder}/");
+    let next = sorted_names.get(sorted_names.partition_point(|name| *name < prefix));
+    folder.is_empty() || next.is_some_and(|name| name.starts_with(&prefix))
+}
+
+fn copy(zip: &Path, from: &Path, to: &Path, left: &mut usize) -> Result<(), ArchiveError> {
+    let too_many = || {
+        let limits = format!("{MOST_ENTRIES} entries or {MOST_DEPTH} levels");
+        InputError::new(zip, format!("its links stand for more than {limits}"))
+    };
+    for entry in WalkDir::new(from) {
+        let entry = entry.map_err(|error| cant_write(to)(error.into()))?;
+        let within_caps = left.checked_sub(1).filter(|_| entry.depth() <= MOST_DEPTH);
+        *left = within_caps.ok_or_else(too_many)?;
+        let copy = match entry.depth() {
+            0 => to.to_owned(),
+            _ => to.join(entry.relative_path()),
+        };
+        let made = if entry.file_type().is_dir() {
+            fs::create_dir(&copy)
+        } else {
+            fs::hard_link(entry.path(), &copy).or_else(|error| match error.kind() {
+                // Copying then would let a few entries fill the disk.
+                std::io::ErrorKind::TooManyLinks => Err(error),
+                _ => fs::copy(entry.path(), &copy).map(drop),
+            })
+        };
+        made.map_err(cant_write(&copy))?;
+    }
+    Ok(())
+}

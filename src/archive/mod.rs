@@ -1,0 +1,196 @@
+//! Unpacks other people's zips: nothing leaves the destination, no link is made, and bombs are refused.
+
+mod directory;
+mod links;
+mod names;
+#[cfg(test)]
+mod tests;
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read, Write};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+
+use zip::ZipReadOptions;
+use zip::read::ZipFileEntry;
+
+use crate::text::InputError;
+use crate::text::units::GIB;
+use directory::Entry;
+
+pub use links::Link;
+pub use names::{decode_name, is_system_litter};
+
+const LONGEST_LINK: u64 = 4096;
+
+/// An entry that was not unpacked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Skipped {
+    pub name: String,
+    pub reason: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ArchiveError {
+    #[error(transparent)]
+    Input(#[from] InputError),
+    #[error("can't write {}: {source}", path.display())]
+    Write { path: PathBuf, source: io::Error },
+}
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    /// Of all files together, unpacked.
+    pub most_bytes: u64,
+    /// Folders of such names are made, but left empty.
+    pub is_hollow: fn(&str) -> bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Unpacked {
+    pub skipped: Vec<Skipped>,
+    /// The link entries; nothing stands in their place.
+    pub links: Vec<Link>,
+}
+
+/// Whether `path` is a regular file that is named or starts like a zip.
+pub fn is_zip(path: &Path) -> bool {
+    let starts_like_one = || {
+        let mut head = [0; 4];
+        let read = File::open(path).and_then(|mut file| file.read_exact(&mut head));
+        read.is_ok() && matches!(&head, b"PK\x03\x04" | b"PK\x05\x06")
+    };
+    let is_named = path
+        .extension()
+        .is_some_and(|e| e.eq_ignore_ascii_case("zip"));
+    path.is_file() && (is_named || starts_like_one())
+}
+
+/// Unpacks a problem package, less what macOS and Windows add. A link to something in the zip becomes that thing.
+pub fn unpack(zip: &Path, destination: &Path) -> Result<Vec<Skipped>, ArchiveError> {
+    let options = Options {
+        most_bytes: 16 * GIB,
+        is_hollow: |_| false,
+    };
+    let mut entries = directory::read(zip, options)?;
+    entries
+        .wanted
+        .retain(|entry| !entry.name.split('/').any(is_system_litter));
+    let mut unpacked = extract(zip, destination, entries)?;
+    let unresolved = links::fill_in(zip, destination, unpacked.links)?;
+    unpacked.skipped.extend(unresolved);
+    Ok(unpacked.skipped)
+}
+
+/// Unpacks files and folders, and leaves it to the caller which links to trust.
+pub fn unpack_without_links(
+    zip: &Path,
+    destination: &Path,
+    options: Options,
+) -> Result<Unpacked, ArchiveError> {
+    extract(zip, destination, directory::read(zip, options)?)
+}
+
+/// Why one entry was not unpacked.
+enum Failure {
+    Skip(String),
+    Write(io::Error),
+}
+
+impl Failure {
+    fn damaged(error: impl std::fmt::Display) -> Self {
+        Self::Skip(format!("it is damaged in the zip: {error}"))
+    }
+
+    fn writing(error: io::Error) -> Self {
+        use io::ErrorKind::{AlreadyExists, InvalidFilename, IsADirectory, NotADirectory};
+        match error.kind() {
+            AlreadyExists | IsADirectory | NotADirectory => {
+                Self::Skip("its name clashes with another file or folder in the zip".into())
+            }
+            InvalidFilename => Self::Skip(names::TOO_LONG.into()),
+            _ => Self::Write(error),
+        }
+    }
+}
+
+fn extract(
+    zip: &Path,
+    destination: &Path,
+    entries: directory::Entries,
+) -> Result<Unpacked, ArchiveError> {
+    let mut reader = open(zip)?;
+    fs::create_dir_all(destination).map_err(cant_write(destination))?;
+    let mut unpacked = Unpacked {
+        skipped: entries.skipped,
+        links: Vec::new(),
+    };
+    for Entry { name, content } in entries.wanted {
+        let path = destination.join(&name);
+        let done = match content {
+            None => fs::create_dir_all(&path).map_err(Failure::writing),
+            Some(link) if link.is_symlink() => read_link(link, &mut reader).map(|target| {
+                let name = name.clone();
+                unpacked.links.push(Link { name, target });
+            }),
+            Some(file) => write_file(file, &mut reader, &path),
+        };
+        match done {
+            Ok(()) => {}
+            Err(Failure::Skip(reason)) => unpacked.skipped.push(Skipped { name, reason }),
+            Err(Failure::Write(source)) => return Err(ArchiveError::Write { path, source }),
+        }
+    }
+    Ok(unpacked)
+}
+
+fn open(zip: &Path) -> Result<BufReader<File>, InputError> {
+    let file = File::open(zip).map_err(|error| InputError::unreadable(zip, &error))?;
+    Ok(BufReader::new(file))
+}
+
+fn cant_write(path: &Path) -> impl Fn(io::Error) -> ArchiveError {
+    move |source| ArchiveError::Write {
+        path: path.into(),
+        source,
+    }
+}
+
+fn read_link(entry: ZipFileEntry, zip: &mut BufReader<File>) -> Result<String, Failure> {
+    if entry.size() > LONGEST_LINK {
+        return Err(Failure::Skip("it is a link to an over-long name".into()));
+    }
+    let mut target = Vec::new();
+    inflate(entry, zip, &mut target)?;
+    Ok(decode_name(&target))
+}
+
+fn write_file(entry: ZipFileEntry, zip: &mut BufReader<File>, path: &Path) -> Result<(), Failure> {
+    let is_executable = entry.unix_mode().is_some_and(|mode| mode & 0o111 != 0);
+    fs::create_dir_all(path.parent().unwrap_or(path)).map_err(Failure::writing)?;
+    let mut file = File::options()
+        .write(true)
+        .create_new(true)
+        .mode(if is_executable { 0o755 } else { 0o644 })
+        .open(path)
+        .map_err(Failure::writing)?;
+    inflate(entry, zip, &mut file).inspect_err(|_| _ = fs::remove_file(path))
+}
+
+/// The reader fails past the size that the directory declares, which is what the caps were checked against.
+fn inflate(
+    entry: ZipFileEntry,
+    zip: &mut BufReader<File>,
+    into: &mut impl Write,
+) -> Result<(), Failure> {
+    let content = entry.with_reader(zip, ZipReadOptions::new());
+    let mut content = content.map_err(Failure::damaged)?;
+    let mut chunk = [0; 32 << 10];
+    loop {
+        let count = content.read(&mut chunk).map_err(Failure::damaged)?;
+        if count == 0 {
+            return Ok(());
+        }
+        into.write_all(&chunk[..count]).map_err(Failure::Write)?;
+    }
+}
