@@ -3,6 +3,7 @@
 mod archive;
 mod formats;
 mod model;
+mod report;
 mod sandbox;
 mod store;
 mod text;

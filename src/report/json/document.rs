@@ -1,0 +1,296 @@
+//! The document's fields. Their comments are the schema's descriptions.
+
+use schemars::JsonSchema;
+use serde::{Serialize, Serializer};
+
+use crate::model::{
+    self, Change, ContestScoring, Isolation, Judgement, LeftOut, Points, Report, Severity,
+    TestRecord, Verdict,
+};
+use crate::text::units::KIB;
+
+/// What `judge check`, `judge run` and `judge grade` print with `--json`.
+#[derive(Serialize, JsonSchema)]
+#[schemars(title = "Results")]
+pub struct Document<'a> {
+    /// The version of this format: 1.
+    format: u32,
+    isolation: Isolation,
+    /// Judging was cut short; only finished work is here.
+    interrupted: bool,
+    #[serde(serialize_with = "one_at_a_time")]
+    #[schemars(with = "Vec<Outcome>")]
+    results: &'a [Judgement],
+    findings: Vec<Finding<'a>>,
+    /// Set by `grade`.
+    contest: Option<Contest<'a>>,
+    /// Set by `grade`; best first.
+    standings: Option<Vec<Standing<'a>>>,
+    /// Submitted files that were not judged.
+    left_out: &'a [LeftOut],
+    /// Set by `--baseline`.
+    changes: Option<&'a [Change]>,
+}
+
+/// One solution on one problem.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Result")]
+struct Outcome<'a> {
+    problem: &'a str,
+    solution: &'a str,
+    /// Set by `grade`.
+    contestant: Option<&'a str>,
+    language: Option<&'a str>,
+    /// That of the first failing test.
+    verdict: Verdict,
+    points: f64,
+    max_points: f64,
+    /// Why, in words.
+    message: &'a str,
+    /// The judge failed on some of it, so `points` may be too few.
+    not_judged: bool,
+    /// Set by `check`.
+    as_expected: Option<bool>,
+    /// Set by `check`: what the problem's authors expect.
+    expected: Option<&'a str>,
+    /// Why it is not as expected.
+    unmet: Option<&'a str>,
+    /// Set by round-trip checkers.
+    round_trip: Option<RoundTrip>,
+    limits: Limits,
+    /// Repairs made to the source, and the like.
+    notes: &'a [String],
+    /// The command that repeats the first failure.
+    repeat: Option<&'a str>,
+    groups: Vec<Group<'a>>,
+    tests: Vec<Test<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct RoundTrip {
+    distinct_cases: usize,
+    distinct_messages: usize,
+}
+
+/// Of one pass, with the overrides and the language's time factor.
+#[derive(Serialize, JsonSchema)]
+struct Limits {
+    time_ms: f64,
+    memory_kib: u64,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Group<'a> {
+    name: &'a str,
+    verdict: Verdict,
+    points: f64,
+    /// Null where there is no bound.
+    max_points: Option<f64>,
+    /// The failed group that cost this one its points.
+    blocked_by: Option<&'a str>,
+}
+
+/// Its times and memory are the largest of any pass.
+#[derive(Serialize, JsonSchema)]
+struct Test<'a> {
+    name: &'a str,
+    verdict: Verdict,
+    points: f64,
+    #[serde(flatten)]
+    usage: Usage,
+    /// It came from the store.
+    cached: bool,
+    /// Why, in words.
+    message: &'a str,
+    /// Only where several ran.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    passes: Option<Vec<Usage>>,
+    /// Only where a cluster's worker ran it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    worker: Option<&'a str>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Usage {
+    cpu_ms: f64,
+    wall_ms: f64,
+    memory_kib: u64,
+}
+
+/// Something about a problem rather than a solution.
+#[derive(Serialize, JsonSchema)]
+struct Finding<'a> {
+    problem: &'a str,
+    severity: Severity,
+    message: &'a str,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Contest<'a> {
+    title: &'a str,
+    scoring: ContestScoring,
+    problems: &'a [String],
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Standing<'a> {
+    /// Ties share one.
+    rank: usize,
+    contestant: &'a str,
+    points: f64,
+    solved: usize,
+    /// Set under `ladder` scoring.
+    level: Option<usize>,
+    /// Minutes; set under `icpc` scoring.
+    penalty: Option<u64>,
+    /// Some work was not judged, so the totals and the rank may change.
+    provisional: bool,
+    /// One for each of the contest's problems; null where nothing was handed in.
+    cells: Vec<Option<Cell<'a>>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Cell<'a> {
+    problem: &'a str,
+    /// The attempt that counts: an index into `results`.
+    result: usize,
+    /// Null where it was not judged.
+    points: Option<f64>,
+    solved: bool,
+    not_judged: bool,
+    attempts: usize,
+    /// Under `icpc` scoring: when it was solved.
+    minute: Option<u64>,
+}
+
+/// Keeps only one solution's tests in memory.
+fn one_at_a_time<S: Serializer>(all: &[Judgement], json: S) -> Result<S::Ok, S::Error> {
+    json.collect_seq(all.iter().map(Outcome::of))
+}
+
+impl<'a> Document<'a> {
+    pub(super) fn of(report: &'a Report) -> Self {
+        let finding = |finding: &'a model::Finding| Finding {
+            problem: &finding.problem,
+            severity: finding.severity,
+            message: &finding.message,
+        };
+        let standings = report.standings.as_ref();
+        Self {
+            format: 1,
+            isolation: report.isolation,
+            interrupted: report.interrupted,
+            results: &report.judgements,
+            findings: report.findings.iter().map(finding).collect(),
+            contest: standings.map(|standings| Contest {
+                title: &standings.title,
+                scoring: standings.scoring,
+                problems: &standings.problems,
+            }),
+            standings: standings.map(|standings| {
+                let rows = standings.rows.iter();
+                rows.map(|r| Standing::of(r, &standings.problems)).collect()
+            }),
+            left_out: &report.left_out,
+            changes: report.changes.as_deref(),
+        }
+    }
+}
+
+impl<'a> Outcome<'a> {
+    fn of(judgement: &'a Judgement) -> Self {
+        let expectation = judgement.expectation.as_ref();
+        let test = |record| Test::of(judgement, record);
+        Self {
+            problem: &judgement.problem.id,
+            solution: &judgement.solution,
+            contestant: judgement.contestant.as_deref(),
+            language: judgement.language.as_deref(),
+            verdict: judgement.verdict,
+            points: judgement.points.to_f64(),
+            max_points: judgement.max_points.to_f64(),
+            message: &judgement.message,
+            not_judged: judgement.is_incomplete(),
+            as_expected: expectation.map(|e| e.unmet.is_none()),
+            expected: expectation.map(|e| e.expected.as_str()),
+            unmet: expectation.and_then(|e| e.unmet.as_deref()),
+            round_trip: judgement.round_trip.map(|count| RoundTrip {
+                distinct_cases: count.distinct_cases,
+                distinct_messages: count.distinct_messages,
+            }),
+            limits: Limits {
+                time_ms: judgement.limits.time.as_micros() as f64 / 1e3,
+                memory_kib: judgement.limits.memory / KIB,
+            },
+            notes: &judgement.notes,
+            repeat: judgement.repeat.as_deref(),
+            groups: judgement.groups.iter().map(Group::of).collect(),
+            tests: judgement.tests.iter().map(test).collect(),
+        }
+    }
+}
+
+impl<'a> Group<'a> {
+    fn of(group: &'a model::GroupScore) -> Self {
+        Self {
+            name: &group.name,
+            verdict: group.grade,
+            points: group.points.to_f64(),
+            max_points: group.max_points.map(Points::to_f64),
+            blocked_by: group.blocked_by.as_deref(),
+        }
+    }
+}
+
+impl<'a> Test<'a> {
+    fn of(judgement: &'a Judgement, record: &'a TestRecord) -> Self {
+        let result = &record.result;
+        let passes = || result.passes.iter().copied().map(Usage::of).collect();
+        Self {
+            name: &judgement.test(record).name,
+            verdict: result.verdict,
+            points: record.points.to_f64(),
+            usage: Usage::of(result.usage()),
+            cached: result.cached,
+            message: &result.message,
+            passes: (result.passes.len() > 1).then(passes),
+            worker: result.worker.as_deref(),
+        }
+    }
+}
+
+impl Usage {
+    fn of(usage: model::Usage) -> Self {
+        Self {
+            cpu_ms: usage.cpu_us as f64 / 1e3,
+            wall_ms: usage.wall_us as f64 / 1e3,
+            memory_kib: usage.memory_kib,
+        }
+    }
+}
+
+impl<'a> Standing<'a> {
+    fn of(row: &'a model::Standing, problems: &'a [String]) -> Self {
+        let cell = |(cell, problem): (&Option<model::Cell>, &'a String)| {
+            cell.as_ref().map(|cell| Cell {
+                problem,
+                result: cell.judgement,
+                points: (!cell.not_judged).then(|| cell.points.to_f64()),
+                solved: cell.solved,
+                not_judged: cell.not_judged,
+                attempts: cell.attempts,
+                minute: cell.minute,
+            })
+        };
+        Self {
+            rank: row.rank,
+            contestant: &row.contestant,
+            points: row.points.to_f64(),
+            solved: row.solved,
+            level: row.level,
+            penalty: row.penalty,
+            provisional: row.is_provisional(),
+            cells: row.cells.iter().zip(problems).map(cell).collect(),
+        }
+    }
+}

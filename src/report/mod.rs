@@ -1,0 +1,25 @@
+//! Events and records, written for people and for machines.
+
+pub mod json;
+pub mod progress;
+mod standings;
+pub mod terminal;
+mod words;
+
+use crate::model::{Judgement, Report};
+
+/// The judgements of each problem with their indices, problems in order of first appearance.
+fn by_problem(report: &Report) -> Vec<Vec<(usize, &Judgement)>> {
+    let mut problems: Vec<Vec<(usize, &Judgement)>> = Vec::new();
+    for (index, judgement) in report.judgements.iter().enumerate() {
+        let same = |known: &&mut Vec<(usize, &Judgement)>| {
+            let (a, b) = (&known[0].1.problem, &judgement.problem);
+            a.id == b.id && a.folder == b.folder
+        };
+        match problems.iter_mut().rev().find(same) {
+            Some(known) => known.push((index, judgement)),
+            None => problems.push(vec![(index, judgement)]),
+        }
+    }
+    problems
+}

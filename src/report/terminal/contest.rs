@@ -1,0 +1,103 @@
+//! The standings, and what became of the submitted files.
+
+use std::io::{self, Write};
+
+use unicode_width::UnicodeWidthStr;
+
+use super::style::{self, BOLD, DIM, DOUBTFUL, Field, PLAIN, paint};
+use crate::model::{Report, Standing, Standings};
+use crate::report::standings::{self, Entry};
+use crate::report::words;
+use crate::text::{one_line, shorten};
+
+const NAME_COLUMNS: usize = 48;
+
+pub fn table(standings: &Standings, width: usize, out: &mut dyn Write) -> io::Result<()> {
+    let ids: Vec<String> = standings.problems.iter().map(one_line).collect();
+    let letters: Vec<String> = (0..ids.len()).map(standings::letter).collect();
+    let mut rows = vec![headings(standings, &ids)];
+    rows.extend(standings.rows.iter().map(|r| row(standings, r)));
+    let (mut lines, needed) = style::align(&rows);
+    let mut keys = Vec::new();
+    if needed > width && ids.iter().any(|id| id.width() > 1) {
+        rows[0] = headings(standings, &letters);
+        lines = style::align(&rows).0;
+        keys.extend(letters.iter().zip(&ids).map(|(a, id)| format!("{a} {id}")));
+    }
+    keys.extend(standings::key(standings).map(String::from));
+    if standings.rows.iter().any(Standing::is_provisional) {
+        keys.push(format!("* {}", standings::PROVISIONAL));
+    }
+    if !standings.title.is_empty() {
+        writeln!(out, "{}", paint(BOLD, one_line(&standings.title)))?;
+    }
+    for line in lines {
+        writeln!(out, "{}", line.trim_end())?;
+    }
+    writeln!(out)?;
+    for key in &keys {
+        writeln!(out, "  {}", paint(DIM, key))?;
+    }
+    if keys.is_empty() {
+        Ok(())
+    } else {
+        writeln!(out)
+    }
+}
+
+fn headings(standings: &Standings, problems: &[String]) -> Vec<Field> {
+    let totals = standings::total_headings(standings).iter().copied();
+    let columns = totals.chain(problems.iter().map(String::as_str));
+    let mut fields = vec![Field::right(DIM, "Rank"), Field::left(DIM, "Contestant")];
+    fields.extend(columns.map(|heading| Field::right(DIM, heading)));
+    fields
+}
+
+fn row(standings: &Standings, row: &Standing) -> Vec<Field> {
+    let star = if row.is_provisional() { "*" } else { "" };
+    let mut fields = vec![
+        Field::right(PLAIN, format!("{star}{}", row.rank)),
+        Field::left(PLAIN, shorten(&one_line(&row.contestant), NAME_COLUMNS)),
+    ];
+    let totals = standings::totals(standings, row).into_iter();
+    fields.extend(totals.map(|total| Field::right(BOLD, format!("{star}{total}"))));
+    fields.extend(row.cells.iter().map(|cell| match cell {
+        Some(cell) => Field::right(
+            style::of_verdict(standings::tone(cell)),
+            Entry::of(standings, Some(cell)),
+        ),
+        None => Field::right(DIM, "·"),
+    }));
+    fields
+}
+
+pub fn notes(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let notes = report.judgements.iter().flat_map(|judgement| {
+        let line = |note| format!("{}: {}", words::judged_work(judgement), one_line(note));
+        judgement.notes.iter().map(line)
+    });
+    list(paint(BOLD, "Repairs and notes"), notes.collect(), out)
+}
+
+pub fn left_out(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let files = report.left_out.iter();
+    let files = files.map(|left| one_line(format!("{}: {}", left.file, left.reason)));
+    list(paint(DOUBTFUL.bold(), "Left out"), files.collect(), out)
+}
+
+/// One line each: a broken checker fails a whole class in the same way.
+pub fn not_judged(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let incomplete = report.judgements.iter().filter(|j| j.is_incomplete());
+    let lines = incomplete.map(|judgement| {
+        let reason = shorten(&one_line(words::why_not_judged(judgement).trim_end()), 300);
+        format!("{}: {reason}", words::judged_work(judgement))
+    });
+    list(paint(style::BAD.bold(), "Not judged"), lines.collect(), out)
+}
+
+fn list(title: String, lines: Vec<String>, out: &mut dyn Write) -> io::Result<()> {
+    if lines.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "{title}\n  {}\n", lines.join("\n  "))
+}

@@ -1,0 +1,87 @@
+//! Why one solution failed, or didn't do as expected.
+
+use std::io::{self, Write};
+
+use super::evidence::{failure, paragraph};
+use super::style::{self, BAD, BOLD, COMMAND, DIM, Field, PLAIN, paint};
+use crate::model::{Judgement, Points, Verdict};
+use crate::report::words;
+use crate::text::{counted, one_line, printable};
+
+const MESSAGE_LINES: usize = 40;
+const OTHER_FAILURES: usize = 6;
+
+pub fn write(judgement: &Judgement, out: &mut dyn Write) -> io::Result<()> {
+    let verdict = judgement.verdict;
+    let code = paint(style::of_verdict(verdict).bold(), verdict);
+    writeln!(out, "{code} {}", paint(BOLD, words::judged_work(judgement)))?;
+    if let Some(unmet) = judgement.expectation.iter().find_map(|e| e.unmet.as_ref()) {
+        let unmet = printable(unmet).replace('\n', "\n    ");
+        writeln!(out, "  {} {unmet}", paint(BAD, "not as expected:"))?;
+    }
+    let mut failures = judgement.failures();
+    match failures.next() {
+        Some(first) => {
+            failure(&judgement.test(first).name, &first.result, out)?;
+            // The judge's own failure must not hide behind the solution's.
+            let unjudged = failures.find(|r| r.result.verdict == Verdict::JudgeError);
+            if let Some(record) = unjudged.filter(|_| first.result.verdict != Verdict::JudgeError) {
+                failure(&judgement.test(record).name, &record.result, out)?;
+            }
+        }
+        None => message(&judgement.message, out)?,
+    }
+    other_failures(judgement, out)?;
+    groups(judgement, out)?;
+    if let Some(command) = &judgement.repeat {
+        let command = paint(COMMAND, one_line(command));
+        writeln!(out, "  {} {command}", paint(DIM, "repeat:"))?;
+    }
+    writeln!(out)
+}
+
+fn message(text: &str, out: &mut dyn Write) -> io::Result<()> {
+    let mut lines = text.split_inclusive('\n');
+    paragraph(&String::from_iter(lines.by_ref().take(MESSAGE_LINES)), out)?;
+    match lines.count() {
+        0 => Ok(()),
+        rest => writeln!(out, "    {DIM}… {}{DIM:#}", counted(rest, "more line")),
+    }
+}
+
+fn other_failures(judgement: &Judgement, out: &mut dyn Write) -> io::Result<()> {
+    let mut others = judgement.failures().skip(1);
+    let named = others.by_ref().take(OTHER_FAILURES);
+    let names: Vec<_> = named.map(|r| one_line(&judgement.test(r).name)).collect();
+    if names.is_empty() {
+        return Ok(());
+    }
+    write!(out, "  {} {}", paint(DIM, "also failed:"), names.join(", "))?;
+    match others.count() {
+        0 => writeln!(out),
+        rest => writeln!(out, " and {rest} more"),
+    }
+}
+
+/// Only where the total doesn't already say it all.
+fn groups(judgement: &Judgement, out: &mut dyn Write) -> io::Result<()> {
+    let scored = judgement.groups.iter();
+    let scored = scored.filter(|group| group.max_points != Some(Points::ZERO));
+    let rows: Vec<_> = scored
+        .map(|group| {
+            vec![
+                Field::left(PLAIN, one_line(&group.name)),
+                Field::left(style::of_verdict(group.grade), group.grade),
+                Field::left(PLAIN, words::group_points(group)),
+            ]
+        })
+        .collect();
+    let blocked = judgement.groups.iter().any(|g| g.blocked_by.is_some());
+    if judgement.is_incomplete() || (rows.len() < 2 && !blocked) {
+        return Ok(());
+    }
+    writeln!(out, "  {}", paint(DIM, "groups"))?;
+    let (lines, _) = style::align(&rows);
+    let mut lines = lines.iter();
+    lines.try_for_each(|line| writeln!(out, "  {}", line.trim_end()))
+}

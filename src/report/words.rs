@@ -1,0 +1,195 @@
+//! Phrases that more than one report uses. All that is returned is safe to print.
+
+use crate::model::{
+    Change, ChangeKind, Checker, DiffLine, GroupScore, Isolation, Judgement, Limits, MessageRule,
+    Points, Report, Severity, TestResult, Usage, Verdict,
+};
+use crate::text::{counted, one_line, units};
+
+/// `name`, or `name:2` where the second pass failed.
+pub fn test_label(name: &str, result: &TestResult) -> String {
+    match result.evidence().map(|evidence| evidence.passes.len()) {
+        Some(pass @ 2..) => format!("{}:{pass}", one_line(name)),
+        _ => one_line(name),
+    }
+}
+
+pub fn limits(limits: &Limits) -> String {
+    let (time, memory) = (units::time(limits.time), units::size(limits.memory));
+    format!("{time}, {memory}")
+}
+
+pub fn time(usage: Usage) -> String {
+    units::time(usage.cpu())
+}
+
+pub fn memory(usage: Usage) -> String {
+    units::size(usage.memory_kib.saturating_mul(units::KIB))
+}
+
+/// `40/100`, or `40` where there is no maximum.
+pub fn out_of(points: Points, most: Points) -> String {
+    if most == Points::ZERO {
+        points.to_string()
+    } else {
+        format!("{points}/{most}")
+    }
+}
+
+/// A solution's points; a dash where the judge's failure may have cost it some.
+pub fn points(judgement: &Judgement) -> String {
+    if judgement.is_incomplete() {
+        "–".to_owned()
+    } else {
+        out_of(judgement.points, judgement.max_points)
+    }
+}
+
+pub fn group_points(group: &GroupScore) -> String {
+    let points = out_of(group.points, group.max_points.unwrap_or_default());
+    match &group.blocked_by {
+        Some(other) => format!("{points} (needs {})", one_line(other)),
+        None => points,
+    }
+}
+
+/// `960 numbers, 960 distinct valid positions`.
+pub fn round_trip(judgement: &Judgement) -> Option<String> {
+    let count = judgement.round_trip?;
+    let (case, message) = match &judgement.problem.rules.checker {
+        Checker::RoundTrip(trip) if trip.rule == MessageRule::Chess960 => ("number", "position"),
+        _ => ("case", "message"),
+    };
+    let messages = counted(
+        count.distinct_messages,
+        &format!("distinct valid {message}"),
+    );
+    Some(format!(
+        "{}, {messages}",
+        counted(count.distinct_cases, case)
+    ))
+}
+
+/// The text before, in and after a line's mark, with spaces and tabs made visible.
+pub fn diff_pieces(line: &DiffLine) -> [String; 3] {
+    let mark = line.mark.clone().unwrap_or(usize::MAX..usize::MAX);
+    let mut characters = line.text.chars().map(|character| match character {
+        ' ' => '·',
+        '\t' => '→',
+        '\u{A0}' => '⍽',
+        other => other,
+    });
+    [mark.start, mark.len(), usize::MAX]
+        .map(|count| one_line(characters.by_ref().take(count).collect::<String>()))
+}
+
+pub fn severity(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Note => "note",
+        Severity::Warning => "warning",
+        Severity::Failure => "failure",
+        Severity::Unusable => "error",
+        Severity::JudgeError => "judge error",
+    }
+}
+
+pub fn change_kind(kind: ChangeKind) -> &'static str {
+    match kind {
+        ChangeKind::Worse => "worse",
+        ChangeKind::Slower => "slower",
+        ChangeKind::Missing => "missing",
+        ChangeKind::New => "new",
+        ChangeKind::Better => "better",
+    }
+}
+
+pub fn changed_work(change: &Change) -> String {
+    work(
+        &change.problem,
+        change.contestant.as_ref(),
+        &change.solution,
+    )
+}
+
+pub fn judged_work(judgement: &Judgement) -> String {
+    let contestant = judgement.contestant.as_ref();
+    work(&judgement.problem.id, contestant, &judgement.solution)
+}
+
+fn work(problem: &str, contestant: Option<&String>, solution: &str) -> String {
+    one_line(match contestant {
+        Some(contestant) => format!("{solution} by {contestant} on {problem}"),
+        None => format!("{solution} on {problem}"),
+    })
+}
+
+pub const INTERRUPTED: &str = "Interrupted: only finished work is shown.";
+
+/// How it went: `3 solutions: 2 accepted, 1 failed`.
+pub fn outcome(report: &Report) -> String {
+    let all = &report.judgements;
+    let (incomplete, judged): (Vec<_>, Vec<_>) = all.iter().partition(|j| j.is_incomplete());
+    let good = judged.iter().filter(|j| j.is_good()).count();
+    let (subject, [good_word, bad_word]) = match &report.standings {
+        Some(standings) => {
+            let contestants = counted(standings.rows.len(), "contestant");
+            let subject = format!("{contestants}, {}", counted(all.len(), "submission"));
+            (subject, ["accepted", "not accepted"])
+        }
+        None if all.iter().any(|j| j.expectation.is_some()) => (
+            counted(all.len(), "solution"),
+            ["as expected", "not as expected"],
+        ),
+        None => (counted(all.len(), "solution"), ["accepted", "failed"]),
+    };
+    let faults = report.findings.iter();
+    let faults = faults.filter(|f| f.severity >= Severity::Failure).count();
+    let changes = report.changes.iter().flatten();
+    let worse = changes.filter(|c| c.kind == ChangeKind::Worse).count();
+    let counts = [
+        (good, good_word),
+        (judged.len() - good, bad_word),
+        (incomplete.len(), Verdict::JudgeError.in_words()),
+        (worse, "worse than the baseline"),
+    ];
+    let counts = counts.into_iter().filter(|(count, _)| *count > 0);
+    let counts: Vec<String> = counts.map(|(n, what)| format!("{n} {what}")).collect();
+    let mut text = subject;
+    if !counts.is_empty() {
+        text += &format!(": {}", counts.join(", "));
+    }
+    if faults > 0 {
+        text += &format!("; {}", counted(faults, "failed check"));
+    }
+    text
+}
+
+/// What it took: `120 tests (80 from the store) in 1.2 s, isolation: full`.
+pub fn effort(report: &Report) -> String {
+    let records = report.judgements.iter().flat_map(|j| &j.tests);
+    let judged = records.filter(|record| record.result.verdict != Verdict::Skipped);
+    let stored = match judged.clone().filter(|record| record.result.cached).count() {
+        0 => String::new(),
+        count => format!(" ({count} from the store)"),
+    };
+    let caveat = match report.isolation {
+        Isolation::Full => "",
+        Isolation::Reduced => " (no namespaces)",
+        Isolation::None => " (limits only)",
+    };
+    format!(
+        "{}{stored} in {}, isolation: {}{caveat}",
+        counted(judged.count(), "test"),
+        units::time(report.elapsed),
+        report.isolation.name()
+    )
+}
+
+/// The first failure of the judge's own. Unlike the other phrases, it is not yet escaped.
+pub fn why_not_judged(judgement: &Judgement) -> String {
+    let mut failures = judgement.failures();
+    match failures.find(|record| record.result.verdict == Verdict::JudgeError) {
+        Some(record) => format!("{}: {}", judgement.test(record).name, record.result.message),
+        None => judgement.message.clone(),
+    }
+}
