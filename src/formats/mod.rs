@@ -28,7 +28,7 @@ pub fn is_package(folder: &Path) -> bool {
 }
 
 /// A problem with no tests yet, named after its folder.
-fn blank_problem(folder: &Path) -> Problem {
+pub fn blank_problem(folder: &Path) -> Problem {
     let full = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
     let named = [folder, &full].into_iter().find_map(Path::file_name);
     let id = named.unwrap_or_default().to_string_lossy().into_owned();

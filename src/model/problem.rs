@@ -80,6 +80,10 @@ pub struct Stress {
     pub largest_size: u64,
 }
 
+impl Stress {
+    pub const DEFAULT_SIZE: u64 = 60;
+}
+
 /// How reports draw a test's text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]

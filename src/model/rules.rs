@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Limits;
+use super::{Answer, Limits};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rules<P> {
@@ -142,6 +142,17 @@ impl<P> Rules<P> {
         checker
             .into_iter()
             .chain(interactor.map(|jury| ("interactor", &jury.program)))
+    }
+
+    /// The answer of a test that comes with none; `None` if one is needed and can't be had.
+    pub fn unstored_answer(&self, has_reference: bool) -> Option<Answer> {
+        // A checker that leads the reference through its passes can't wait for its answer.
+        let one_pass = self.passes == Passes::UpTo(1);
+        match self.checker {
+            Checker::Compare(_) => has_reference.then_some(Answer::FromReference),
+            Checker::Program(_) if has_reference && one_pass => Some(Answer::FromReference),
+            _ => Some(Answer::NotNeeded),
+        }
     }
 
     pub fn try_map<Q, E>(&self, convert: impl Fn(&P) -> Result<Q, E>) -> Result<Rules<Q>, E> {

@@ -34,6 +34,7 @@ pub enum Input {
 #[derive(Clone, Debug)]
 pub enum Answer {
     File(PathBuf),
+    Text(String),
     /// The reference solution's output.
     FromReference,
     NotNeeded,
@@ -78,6 +79,25 @@ pub enum Scale {
     Forbidden,
     /// It counts for nothing.
     Ignored,
+}
+
+impl Generation {
+    /// Whether an argument holds `{placeholder}`.
+    pub fn takes(&self, placeholder: &str) -> bool {
+        let braced = format!("{{{placeholder}}}");
+        self.args.iter().any(|arg| arg.contains(&braced))
+    }
+
+    /// With `value` for each `{placeholder}`.
+    pub fn with(&self, placeholder: &str, value: impl ToString) -> Self {
+        let (braced, value) = (format!("{{{placeholder}}}"), value.to_string());
+        let args = self.args.iter().map(|arg| arg.replace(&braced, &value));
+        Self {
+            generator: self.generator.clone(),
+            args: args.collect(),
+            from_file: self.from_file.clone(),
+        }
+    }
 }
 
 impl Test {
