@@ -1,9 +1,12 @@
 //! What a judging command found, ready for any report.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Isolation, Limits, Points, Problem, Standings, Test, TestResult, Usage, Verdict};
+use super::{
+    Excerpt, Isolation, Limits, Points, Problem, Standings, Test, TestResult, Usage, Verdict,
+};
 
 #[derive(Clone, Debug)]
 pub struct Report {
@@ -18,6 +21,15 @@ pub struct Report {
     /// Ctrl-C cut it short; only finished work is here.
     pub interrupted: bool,
     pub elapsed: Duration,
+    /// By problem id, then by index into its tests. Only HTML reports read them.
+    pub previews: BTreeMap<String, BTreeMap<usize, Preview>>,
+}
+
+/// The heads of a test's files.
+#[derive(Clone, Debug, Default)]
+pub struct Preview {
+    pub input: Excerpt,
+    pub answer: Option<Excerpt>,
 }
 
 /// One solution on one problem.
@@ -142,6 +154,7 @@ impl Report {
             changes: None,
             interrupted: false,
             elapsed: Duration::ZERO,
+            previews: BTreeMap::new(),
         }
     }
 }
