@@ -1,6 +1,7 @@
 //! An automated judge and test harness for programming contests.
 
 mod archive;
+mod config;
 mod formats;
 mod model;
 mod report;

@@ -1,0 +1,295 @@
+//! `[[group]]`: which tests go together, and what they are worth.
+
+use std::collections::HashMap;
+
+use globset::{Glob, GlobSet, GlobSetBuilder};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::document::{At, Document};
+use super::problem::ProblemSpec;
+use super::test_set::Declared;
+use super::values::{List, Score};
+use crate::model::{Aggregation, Group, Member, Points, Test};
+use crate::text::InputError;
+
+const MOST_GROUPS: usize = 1000;
+const MOST_PATTERN_BYTES: usize = 64 << 10;
+const DEFAULT_POINTS: Points = Points::whole(100);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[serde(expecting = "a `[[group]]` table")]
+pub struct GroupSpec {
+    name: At<String>,
+    /// Globs of test names. The default is "NAME/*".
+    tests: Option<At<List<String>>>,
+    /// Contestants may see its tests. It is worth nothing unless it states `points`.
+    #[serde(default)]
+    sample: bool,
+    /// Groups that state none share equally what the others leave.
+    points: Option<At<Score>>,
+    scoring: Option<Scoring>,
+    /// It scores nothing unless all tests of these groups pass.
+    depends_on: Option<At<List<String>>>,
+    /// It runs only with `--exhaustive`, and is worth nothing unless it states `points`.
+    #[serde(default)]
+    exhaustive: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+enum Scoring {
+    /// The points go to a solution that passes every test. This is the default.
+    AllOrNothing,
+    /// Each test earns an equal share.
+    PerTest,
+}
+
+/// The tests in test order, each with its points, and the root group.
+pub fn arrange(
+    document: &Document,
+    spec: &ProblemSpec,
+    declared: Vec<Declared>,
+) -> Result<(Vec<Test>, Group), InputError> {
+    let specs = &spec.group;
+    if specs.is_empty() {
+        let total = spec.points.as_ref().map_or(DEFAULT_POINTS, |score| score.0);
+        let tests = declared.into_iter().map(|declared| declared.test);
+        return Ok(ungrouped(tests.collect(), total));
+    }
+    check_dependencies(document, specs, &indices_by_name(document, specs)?)?;
+    let shares = shares(document, spec)?;
+    let members = assign(document, specs, declared)?;
+    let (mut tests, mut groups) = (Vec::new(), Vec::new());
+    for ((spec, members), points) in specs.iter().zip(members).zip(&shares) {
+        groups.push(spec.group(members, *points, &mut tests));
+    }
+    charge_exhaustive_failures(specs, &mut groups);
+    let root = Group {
+        members: groups.into_iter().map(Member::Group).collect(),
+        max_points: Some(shares.into_iter().sum()),
+        ..Group::default()
+    };
+    Ok((tests, root))
+}
+
+/// Equal shares, but nothing for the samples, which come first.
+fn ungrouped(mut tests: Vec<Test>, total: Points) -> (Vec<Test>, Group) {
+    for test in &mut tests {
+        let folder = test.name.split_once('/').unwrap_or_default().0;
+        test.sample = matches!(folder.to_lowercase().as_str(), "sample" | "samples");
+    }
+    tests.sort_by_key(|test| !test.sample);
+    let first_hidden = tests.iter().position(|test| !test.sample);
+    let scored = &mut tests[first_hidden.unwrap_or(0)..];
+    let share = total.split(scored.len());
+    scored.iter_mut().for_each(|test| test.points = share);
+    let root = Group {
+        members: (0..tests.len()).map(Member::Test).collect(),
+        max_points: Some(total),
+        ..Group::default()
+    };
+    (tests, root)
+}
+
+impl GroupSpec {
+    fn dependencies(&self) -> &[String] {
+        self.depends_on.as_ref().map_or(&[], |list| &list.0)
+    }
+
+    fn globs(&self, document: &Document) -> Result<GlobSet, InputError> {
+        let default = [format!("{}/*", globset::escape(&self.name))];
+        let patterns = self.tests.as_ref().map_or(&default[..], |list| &list.0);
+        if patterns.iter().map(String::len).sum::<usize>() > MOST_PATTERN_BYTES {
+            let cause = format!("a group's globs may take {MOST_PATTERN_BYTES} bytes");
+            return Err(self.tests_error(document, cause));
+        }
+        let bad = |error: globset::Error| self.tests_error(document, error.to_string());
+        let mut globs = GlobSetBuilder::new();
+        for pattern in patterns {
+            globs.add(Glob::new(pattern).map_err(bad)?);
+        }
+        globs.build().map_err(bad)
+    }
+
+    fn tests_error(&self, document: &Document, cause: String) -> InputError {
+        match &self.tests {
+            Some(tests) => document.error(tests, cause),
+            None => document.error(&self.name, cause),
+        }
+    }
+
+    /// Appends its `members` to the problem's `tests`.
+    fn group(&self, members: Vec<Test>, points: Points, tests: &mut Vec<Test>) -> Group {
+        let (aggregation, each) = match self.scoring {
+            Some(Scoring::PerTest) => (Aggregation::Sum, points.split(members.len())),
+            Some(Scoring::AllOrNothing) | None => (Aggregation::AllOrNothing, points),
+        };
+        let first = tests.len();
+        tests.extend(members.into_iter().map(|test| Test {
+            sample: self.sample,
+            exhaustive: self.exhaustive,
+            points: each,
+            ..test
+        }));
+        Group {
+            name: self.name.to_string(),
+            members: (first..tests.len()).map(Member::Test).collect(),
+            max_points: Some(points),
+            aggregation,
+            depends_on: self.dependencies().to_vec(),
+            ..Group::default()
+        }
+    }
+}
+
+fn indices_by_name<'a>(
+    document: &Document,
+    specs: &'a [GroupSpec],
+) -> Result<HashMap<&'a str, usize>, InputError> {
+    let mut indices = HashMap::new();
+    for (index, GroupSpec { name, .. }) in specs.iter().enumerate() {
+        let cause = if index == MOST_GROUPS {
+            format!("a problem may have {MOST_GROUPS} groups")
+        } else if name.is_empty() || name.contains(char::is_control) {
+            "a group's name is one line of text".to_owned()
+        } else if indices.insert(name.as_str(), index).is_some() {
+            format!("two groups are named `{}`", **name)
+        } else {
+            continue;
+        };
+        return Err(document.error(name, cause));
+    }
+    Ok(indices)
+}
+
+fn check_dependencies(
+    document: &Document,
+    specs: &[GroupSpec],
+    indices: &HashMap<&str, usize>,
+) -> Result<(), InputError> {
+    let lists = || (specs.iter()).filter_map(|spec| Some((spec, spec.depends_on.as_ref()?)));
+    let mut edges = vec![Vec::new(); specs.len()];
+    for (spec, list) in lists() {
+        for name in &list.0 {
+            let unknown = || {
+                let error = document.error(list, format!("there is no group `{name}`"));
+                error.suggest(name, specs.iter().map(|spec| spec.name.as_str()))
+            };
+            let to = *indices.get(name.as_str()).ok_or_else(unknown)?;
+            edges[indices[spec.name.as_str()]].push(to);
+        }
+    }
+    for (spec, list) in lists() {
+        if is_on_cycle(&edges, indices[spec.name.as_str()]) {
+            let cause = format!("group `{}` depends on itself, in a circle", *spec.name);
+            return Err(document.error(list, cause));
+        }
+    }
+    Ok(())
+}
+
+fn is_on_cycle(edges: &[Vec<usize>], start: usize) -> bool {
+    let mut reached = vec![false; edges.len()];
+    let mut pending = vec![start];
+    while let Some(from) = pending.pop() {
+        for &to in &edges[from] {
+            if !std::mem::replace(&mut reached[to], true) {
+                pending.push(to);
+            }
+        }
+    }
+    reached[start]
+}
+
+/// Each group's points.
+fn shares(document: &Document, problem: &ProblemSpec) -> Result<Vec<Points>, InputError> {
+    let specs = &problem.group;
+    let stated = || specs.iter().filter_map(|spec| spec.points.as_ref());
+    let is_extra = |spec: &GroupSpec| spec.sample || spec.exhaustive;
+    let only_extras = stated().next().is_none() && specs.iter().all(is_extra);
+    let takes_share = |spec: &GroupSpec| spec.points.is_none() && (only_extras || !is_extra(spec));
+    let sharers = specs.iter().filter(|spec| takes_share(spec)).count();
+    let sum: Points = stated().map(|score| score.0).sum();
+    let total = match &problem.points {
+        Some(total) => total.0,
+        None if sharers == 0 => sum,
+        None => DEFAULT_POINTS,
+    };
+    if let Some(at) = problem.points.as_ref().or(stated().next_back())
+        && (sum > total || sharers == 0 && sum != total)
+    {
+        let cause = format!("the groups' points add up to {sum}, but the problem's are {total}");
+        let help = "points may be exact fractions, such as \"100/3\"; \
+                    groups that state none share what is left";
+        return Err(document.error(at, cause).help(help));
+    }
+    let share = (total + sum * Points::whole(-1)).split(sharers);
+    let points = |spec: &GroupSpec| match &spec.points {
+        Some(score) => score.0,
+        None if takes_share(spec) => share,
+        None => Points::ZERO,
+    };
+    Ok(specs.iter().map(points).collect())
+}
+
+/// Each group's tests.
+fn assign(
+    document: &Document,
+    specs: &[GroupSpec],
+    declared: Vec<Declared>,
+) -> Result<Vec<Vec<Test>>, InputError> {
+    let mut owners: Vec<Option<usize>> = vec![None; declared.len()];
+    for (index, spec) in specs.iter().enumerate() {
+        let globs = spec.globs(document)?;
+        for (Declared { test, .. }, owner) in declared.iter().zip(&mut owners) {
+            if globs.is_match(&test.name)
+                && let Some(other) = owner.replace(index)
+            {
+                let (test, other) = (&test.name, specs[other].name.as_str());
+                let cause = format!("test `{test}` is already in group `{other}`");
+                let help =
+                    "a test has one group; `depends-on` makes one group need another's tests";
+                return Err(spec.tests_error(document, cause).help(help));
+            }
+        }
+        if !owners.contains(&Some(index)) {
+            let name = spec.name.as_str();
+            let error = spec.tests_error(document, format!("group `{name}` matches no test"));
+            let example = declared.first().map_or("", |first| &first.test.name);
+            return Err(error.help(format!(
+                "`tests` (by default `{name}/*`) is matched against names such as `{example}`"
+            )));
+        }
+    }
+    let mut members = vec![Vec::new(); specs.len()];
+    for (declared, owner) in declared.into_iter().zip(owners) {
+        let Some(owner) = owner else {
+            let cause = format!("test `{}` is in no group", declared.test.name);
+            let help = "add it to the `tests` of a `[[group]]` in problem.toml";
+            return Err(declared.error(document, cause).help(help));
+        };
+        members[owner].push(declared.test);
+    }
+    Ok(members)
+}
+
+/// An exhaustive group with no points to lose takes those of the all-or-nothing groups instead.
+fn charge_exhaustive_failures(specs: &[GroupSpec], groups: &mut [Group]) {
+    let is_free = |group: &Group| group.max_points == Some(Points::ZERO);
+    let mut guards = Vec::new();
+    for (spec, group) in specs.iter().zip(groups.iter_mut()) {
+        if spec.exhaustive && is_free(group) {
+            // Its own dependencies can cost it nothing, and could now close a circle.
+            group.depends_on.clear();
+            guards.push(group.name.clone());
+        }
+    }
+    for group in groups {
+        if group.aggregation == Aggregation::AllOrNothing && !is_free(group) {
+            group.depends_on.retain(|name| !guards.contains(name));
+            group.depends_on.extend(guards.iter().cloned());
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! `problem.toml` as a whole.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::document::{At, Document};
+use super::groups::{GroupSpec, arrange};
+use super::rules::{CheckerSpec, InteractorSpec, IoSpec, ValidatorSpec, rules};
+use super::solutions::{SolutionSpec, solutions};
+use super::sources::Sources;
+use super::test_set::{StressSpec, TestsSpec, stress, tests};
+use super::values::{LimitsSpec, Score};
+use super::{PROBLEM_FILE, Workspace};
+use crate::formats::blank_problem;
+use crate::model::{Board, Problem};
+use crate::text::InputError;
+
+/// One problem. Every key is optional.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(title = "problem.toml")]
+pub struct ProblemSpec {
+    /// The version of this file's format.
+    #[serde(rename = "format")]
+    #[schemars(range(min = 1, max = 1))]
+    _format: Option<u32>,
+    /// The default is the folder's name.
+    title: Option<String>,
+    /// The default is the sum of the groups' points, or 100.
+    pub(super) points: Option<At<Score>>,
+    /// The most passes that the checker or interactor program may ask for.
+    pub(super) passes: Option<At<u32>>,
+    board: Option<Board>,
+    /// The solution that gives the answers: a source, a folder or an executable.
+    pub(super) reference: Option<At<String>>,
+    /// Files that the problem's own programs and solutions may include.
+    #[serde(default)]
+    shared: Vec<At<String>>,
+    #[serde(default)]
+    pub(super) limits: LimitsSpec,
+    #[serde(default)]
+    pub(super) io: IoSpec,
+    pub(super) checker: Option<CheckerSpec>,
+    pub(super) interactor: Option<InteractorSpec>,
+    validator: Option<ValidatorSpec>,
+    /// Groups of tests, in the order in which they run.
+    #[serde(default)]
+    pub(super) group: Vec<GroupSpec>,
+    /// Tests that a generator makes, or that are written here.
+    #[serde(default)]
+    pub(super) tests: Vec<TestsSpec>,
+    #[serde(default)]
+    pub(super) stress: StressSpec,
+    /// What each solution is expected to get, by file name.
+    #[serde(default)]
+    pub(super) solutions: BTreeMap<At<String>, SolutionSpec>,
+}
+
+/// Reads `folder/problem.toml` and finds the tests and programs that it speaks of.
+pub fn load_problem(folder: &Path, workspace: &Workspace) -> Result<Problem, InputError> {
+    let document = Document::read(folder.join(PROBLEM_FILE))?;
+    let spec: ProblemSpec = document.parse()?;
+    let blank = blank_problem(folder);
+    let sources = Sources::new(&document, &spec.shared)?;
+    let rules = rules(&sources, &spec, workspace.limits)?;
+    let validator = spec.validator.as_ref().map(|spec| spec.load(&sources));
+    let validators = Vec::from_iter(validator.transpose()?);
+    let (solutions, reference) = solutions(&sources, &spec, workspace, &blank.id)?;
+    let (tests, scoring) = arrange(&document, &spec, tests(&sources, &spec, &rules)?)?;
+    Ok(Problem {
+        title: spec.title.clone().unwrap_or_else(|| blank.id.clone()),
+        rules,
+        tests,
+        scoring,
+        validators,
+        solutions,
+        reference,
+        stress: stress(&sources, &spec)?,
+        board: spec.board,
+        ..blank
+    })
+}

@@ -1,0 +1,288 @@
+//! `reference` and `[solutions]`: the problem's own solutions, and what each should get.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::marker::PhantomData;
+use std::path::{Path, PathBuf};
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::Deserialize;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
+
+use super::document::{At, Document};
+use super::problem::ProblemSpec;
+use super::sources::{Sources, find};
+use super::values::{List, ListVisitor, Score};
+use super::{Workspace, visible_entries};
+use crate::model::{Claim, Expectation, Solution, Verdict};
+use crate::text::{InputError, natural_order};
+
+const EXPECTABLE: &[&str] = &["AC", "WA", "PE", "PARTIAL", "TLE", "MLE", "OLE", "RE", "CE"];
+
+/// A verdict that a solution can be expected to get.
+struct Expected(Verdict);
+
+impl<'de> Deserialize<'de> for Expected {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let code = String::deserialize(deserializer)?;
+        let verdict = Verdict::from_code(&code).filter(|known| EXPECTABLE.contains(&known.code()));
+        let unknown = || de::Error::unknown_variant(&code, EXPECTABLE);
+        verdict.map(Self).ok_or_else(unknown)
+    }
+}
+
+impl JsonSchema for Expected {
+    fn schema_name() -> Cow<'static, str> {
+        "Verdict".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": "string", "enum": EXPECTABLE })
+    }
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct SolutionTable {
+    /// Its verdict, or those that it may get.
+    verdict: Option<List<Expected>>,
+    /// Its points, or the least and the most.
+    points: Option<At<List<Score>>>,
+    /// Its verdict under `--exhaustive`, where that differs.
+    exhaustive: Option<List<Expected>>,
+    /// A language id, where the extension doesn't tell.
+    language: Option<At<String>>,
+}
+
+/// A table, or its `verdict` alone.
+#[derive(Default)]
+pub struct SolutionSpec(SolutionTable);
+
+impl JsonSchema for SolutionSpec {
+    fn schema_name() -> Cow<'static, str> {
+        "SolutionSpec".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let verdicts = generator.subschema_for::<List<Expected>>();
+        json_schema!({ "anyOf": [verdicts, generator.subschema_for::<SolutionTable>()] })
+    }
+}
+
+impl<'de> Deserialize<'de> for SolutionSpec {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(SolutionVisitor).map(Self)
+    }
+}
+
+struct SolutionVisitor;
+
+impl<'de> Visitor<'de> for SolutionVisitor {
+    type Value = SolutionTable;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a verdict, a list of verdicts or a table")
+    }
+
+    fn visit_str<E: de::Error>(self, code: &str) -> Result<SolutionTable, E> {
+        let verdicts = ListVisitor(PhantomData).visit_str(code);
+        verdicts.map(SolutionTable::of)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, codes: A) -> Result<SolutionTable, A::Error> {
+        let verdicts = ListVisitor(PhantomData).visit_seq(codes);
+        verdicts.map(SolutionTable::of)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<SolutionTable, A::Error> {
+        SolutionTable::deserialize(MapAccessDeserializer::new(table))
+    }
+}
+
+impl SolutionTable {
+    fn of(verdicts: List<Expected>) -> Self {
+        Self {
+            verdict: Some(verdicts),
+            ..Self::default()
+        }
+    }
+
+    fn apply(
+        &self,
+        solution: &mut Solution,
+        name: &At<String>,
+        document: &Document,
+        workspace: &Workspace,
+    ) -> Result<(), InputError> {
+        let mut lists = [&self.verdict, &self.exhaustive].into_iter().flatten();
+        if lists.any(|list| list.0.is_empty()) {
+            return Err(document.error(name, "this solution's list of verdicts is empty"));
+        }
+        if let Some(id) = &self.language {
+            let known = workspace.languages.iter().map(|known| known.id.as_str());
+            if !known.clone().any(|known| known == id.as_str()) {
+                let error = document.error(id, format!("there is no language `{}`", **id));
+                return Err(error.suggest(id, known));
+            }
+            solution.source.language = Some(id.to_string());
+        }
+        let points = self.points.as_ref().map(|range| points(document, range));
+        let parts = self.verdict.iter().map(any_of).chain(points.transpose()?);
+        if let Some(expected) = parts.reduce(both) {
+            solution.sets_time_limit = self
+                .verdict
+                .as_ref()
+                .is_some_and(|list| list.0.iter().all(|code| code.0 == Verdict::Accepted));
+            solution.expected = expected;
+        }
+        solution.expected_exhaustively = self.exhaustive.as_ref().map(any_of);
+        Ok(())
+    }
+}
+
+fn any_of(list: &List<Expected>) -> Expectation {
+    let verdicts: Vec<Verdict> = list.0.iter().map(|expected| expected.0).collect();
+    let codes: Vec<&str> = verdicts.iter().map(|verdict| verdict.code()).collect();
+    Expectation {
+        label: codes.join(" or "),
+        claims: vec![Claim::Verdict(verdicts)],
+    }
+}
+
+fn points(document: &Document, range: &At<List<Score>>) -> Result<Expectation, InputError> {
+    let (least, most, label) = match range.0[..] {
+        [Score(only)] => (only, only, format!("{only} points")),
+        [Score(least), Score(most)] if least <= most => {
+            (least, most, format!("{least} to {most} points"))
+        }
+        _ => return Err(document.error(range, "give the points, or `[least, most]`")),
+    };
+    let claims = vec![Claim::Points {
+        group: String::new(),
+        least: Some(least),
+        most: Some(most),
+    }];
+    Ok(Expectation { label, claims })
+}
+
+fn both(first: Expectation, second: Expectation) -> Expectation {
+    Expectation {
+        label: format!("{}, {}", first.label, second.label),
+        claims: [first.claims, second.claims].concat(),
+    }
+}
+
+/// The solutions, the reference first and the rest in natural order, and the reference's index.
+pub fn solutions(
+    sources: &Sources,
+    spec: &ProblemSpec,
+    workspace: &Workspace,
+    id: &str,
+) -> Result<(Vec<Solution>, Option<usize>), InputError> {
+    let document = sources.document;
+    let folders = solution_folders(document.folder(), workspace, id);
+    let mut places = vec![document.folder()];
+    places.extend(folders.iter().map(PathBuf::as_path));
+    let mut found = Found {
+        sources,
+        workspace,
+        solutions: Vec::new(),
+        taken: Vec::new(),
+    };
+    if let Some(name) = &spec.reference {
+        found.entry(name, find(document, name, name, &places)?);
+    }
+    for (name, SolutionSpec(table)) in &spec.solutions {
+        let solution = found.entry(name, find(document, name, name, &places)?);
+        table.apply(solution, name, document, workspace)?;
+    }
+    found.taken.extend(sources.shared.iter().map(|p| real(p)));
+    for folder in &folders {
+        found.add_unlisted(folder, "")?;
+    }
+    let mut solutions = found.solutions;
+    let reference = spec.reference.as_ref().map(|_| 0);
+    solutions[usize::from(reference.is_some())..].sort_by(|a, b| natural_order(&a.name, &b.name));
+    Ok((solutions, reference))
+}
+
+/// The workspace's solutions are for its own problems, not for another folder of the same name.
+fn solution_folders(folder: &Path, workspace: &Workspace, id: &str) -> Vec<PathBuf> {
+    let mut folders = vec![folder.join("solutions")];
+    if real(folder) == real(&workspace.problem_folder(id)) {
+        folders.push(workspace.root.join("solutions").join(id));
+    }
+    folders
+}
+
+fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+struct Found<'a> {
+    sources: &'a Sources<'a>,
+    workspace: &'a Workspace,
+    solutions: Vec<Solution>,
+    /// The real paths of the listed solutions, in their order, then of the shared files.
+    taken: Vec<PathBuf>,
+}
+
+impl Found<'_> {
+    fn entry(&mut self, name: &str, path: PathBuf) -> &mut Solution {
+        let real = real(&path);
+        let known = self.taken.iter().position(|taken| *taken == real);
+        let index = known.unwrap_or_else(|| {
+            self.taken.push(real);
+            self.add(name.to_owned(), path);
+            self.solutions.len() - 1
+        });
+        &mut self.solutions[index]
+    }
+
+    fn add(&mut self, name: String, path: PathBuf) {
+        self.solutions.push(Solution {
+            name,
+            source: self.sources.at(path),
+            expected: Expectation::verdict(Verdict::Accepted),
+            expected_exhaustively: None,
+            sets_time_limit: true,
+        });
+    }
+
+    fn add_unlisted(&mut self, folder: &Path, prefix: &str) -> Result<(), InputError> {
+        for entry in visible_entries(folder)? {
+            let (name, path) = (format!("{prefix}{entry}"), folder.join(&entry));
+            let real = real(&path);
+            if self.taken.contains(&real) {
+                continue;
+            }
+            // A folder with a listed solution in it sorts solutions, and is not one itself.
+            if self.taken.iter().any(|taken| taken.starts_with(&real)) {
+                if !path.is_symlink() {
+                    self.add_unlisted(&path, &format!("{name}/"))?;
+                }
+            } else if self.is_program(&path)? {
+                if self.solutions.iter().any(|known| known.name == name) {
+                    let cause = "another of the problem's solutions has the same name";
+                    return Err(InputError::new(path, cause));
+                }
+                self.add(name, path);
+            }
+        }
+        Ok(())
+    }
+
+    fn is_program(&self, path: &Path) -> Result<bool, InputError> {
+        let is_source = |name: &Path| {
+            let extension = name.extension().unwrap_or_default();
+            let mut known = self.workspace.languages.iter().flat_map(|l| &l.extensions);
+            known.any(|known| extension.eq_ignore_ascii_case(known))
+        };
+        if !path.is_dir() {
+            return Ok(is_source(path));
+        }
+        let entries = visible_entries(path)?;
+        Ok(entries.iter().any(|name| is_source(Path::new(name))))
+    }
+}

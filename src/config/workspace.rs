@@ -1,0 +1,150 @@
+//! `judge.toml`: default limits, languages and contests.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::document::{At, Document};
+use super::languages::{LanguageSpec, languages};
+use super::values::LimitsSpec;
+use super::{PROBLEM_FILE, WORKSPACE_FILE, visible_entries};
+use crate::model::{Contest, ContestScoring, Language, Limits};
+use crate::text::InputError;
+
+const DEFAULT_PENALTY: u32 = 20;
+const PROBLEM_MARKS: [&str; 4] = [PROBLEM_FILE, "problem.yaml", "problem.xml", "tests"];
+
+/// A folder of problems, with their common settings.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(title = "judge.toml")]
+pub struct WorkspaceSpec {
+    /// The version of this file's format.
+    #[serde(rename = "format")]
+    #[schemars(range(min = 1, max = 1))]
+    _format: Option<u32>,
+    /// The limits of problems that state none.
+    #[serde(default)]
+    limits: LimitsSpec,
+    /// New languages, and changes to the built-in ones, by id.
+    #[serde(default)]
+    #[schemars(with = "BTreeMap<String, LanguageSpec>")]
+    languages: BTreeMap<String, toml::Spanned<LanguageSpec>>,
+    /// Contests, by id.
+    #[serde(default)]
+    contests: BTreeMap<At<String>, ContestSpec>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table that describes a contest")]
+struct ContestSpec {
+    /// The default is the id.
+    title: Option<String>,
+    /// Ids, or paths from this file, in order. The default is every problem.
+    problems: Option<At<Vec<At<String>>>>,
+    scoring: Option<ContestScoring>,
+    /// Minutes that a rejected attempt costs under `icpc`. The default is 20.
+    penalty: Option<u32>,
+    /// When the contest began, such as "2025-03-01 10:00".
+    #[schemars(with = "Option<String>")]
+    start: Option<At<toml::Value>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Workspace {
+    pub root: PathBuf,
+    pub limits: Limits,
+    pub languages: Vec<Language>,
+    pub contests: Vec<Contest>,
+}
+
+impl Workspace {
+    pub fn load(root: &Path) -> Result<Self, InputError> {
+        let document = Document::read(root.join(WORKSPACE_FILE))?;
+        let spec: WorkspaceSpec = document.parse()?;
+        let mut workspace = Self {
+            root: root.to_owned(),
+            limits: spec.limits.over(Limits::default()),
+            languages: languages(spec.languages, &document.path, &document.text)?,
+            contests: Vec::new(),
+        };
+        let mut contests: Vec<_> = spec.contests.into_iter().collect();
+        contests.sort_by_key(|(id, _)| id.span().start);
+        for (id, spec) in contests {
+            let contest = workspace.contest(&document, &id, spec)?;
+            workspace.contests.push(contest);
+        }
+        Ok(workspace)
+    }
+
+    /// The nearest folder with a `judge.toml`, from `start` upward.
+    pub fn root_above(start: &Path) -> Option<PathBuf> {
+        let start = start.canonicalize().ok()?;
+        let is_root = |folder: &&Path| folder.join(WORKSPACE_FILE).exists();
+        start.ancestors().find(is_root).map(Path::to_owned)
+    }
+
+    /// In natural order.
+    pub fn problem_ids(&self) -> Result<Vec<String>, InputError> {
+        let mut ids = visible_entries(&self.root.join("problems"))?;
+        ids.retain(|id| {
+            let folder = self.problem_folder(id);
+            PROBLEM_MARKS.iter().any(|mark| folder.join(mark).exists())
+        });
+        Ok(ids)
+    }
+
+    pub fn problem_folder(&self, id: &str) -> PathBuf {
+        self.root.join("problems").join(id)
+    }
+
+    fn contest(
+        &self,
+        document: &Document,
+        id: &str,
+        spec: ContestSpec,
+    ) -> Result<Contest, InputError> {
+        let start = spec.start.map(|start| match &*start {
+            toml::Value::String(text) => Ok(text.clone()),
+            toml::Value::Datetime(time) => Ok(time.to_string()),
+            _ => Err(document.error(&start, "write the start like \"2025-03-01 10:00\"")),
+        });
+        Ok(Contest {
+            id: id.to_owned(),
+            title: spec.title.unwrap_or_else(|| id.to_owned()),
+            problems: match &spec.problems {
+                Some(listed) => self.listed_problems(document, listed)?,
+                None => self.problem_ids()?,
+            },
+            scoring: spec.scoring.unwrap_or_default(),
+            penalty_minutes: spec.penalty.unwrap_or(DEFAULT_PENALTY).into(),
+            start: start.transpose()?,
+        })
+    }
+
+    fn listed_problems(
+        &self,
+        document: &Document,
+        listed: &At<Vec<At<String>>>,
+    ) -> Result<Vec<String>, InputError> {
+        if listed.is_empty() {
+            return Err(document.error(listed, "a contest needs at least one problem"));
+        }
+        let mut seen = HashSet::new();
+        for problem in listed.iter() {
+            let name = problem.as_str();
+            if !seen.insert(name) {
+                return Err(document.error(problem, format!("`{name}` is listed twice")));
+            }
+            let exists = self.problem_folder(name).exists() || self.root.join(name).exists();
+            if name.is_empty() || !exists {
+                let ids = self.problem_ids()?;
+                let error = document.error(problem, format!("there is no problem `{name}`"));
+                return Err(error.suggest(name, ids.iter().map(String::as_str)));
+            }
+        }
+        Ok(listed.iter().map(|name| name.to_string()).collect())
+    }
+}
