@@ -17,7 +17,7 @@ use reversi::{opponent, Board, Position, Square, DIRECTIONS, EMPTY};
 type Spoiler = fn(&mut Random, &Attempt, Board) -> Option<Board>;
 
 /// The move itself is carried out wrongly.
-const BOTCHES: [Spoiler; 7] = [
+const BOTCHES: [Spoiler; 8] = [
     // One disc is left unflipped.
     |random, attempt, after| Some(after.with(random.any(flips(attempt)), opponent(attempt.mover))),
     // One line is left unflipped.
@@ -36,6 +36,16 @@ const BOTCHES: [Spoiler; 7] = [
             line.take_while(|&disc| after[disc] == opponent(attempt.mover)),
             attempt.mover,
         ))
+    },
+    // Another disc is flipped in place of a right one, so both scores are as they should be.
+    |random, attempt, after| {
+        let other = opponent(attempt.mover);
+        let wrong_disc = random.any(after.squares(other))?;
+        Some(
+            after
+                .with(random.any(flips(attempt)), other)
+                .with([wrong_disc], attempt.mover),
+        )
     },
     // The new disc has the wrong colour.
     |_, attempt, after| Some(after.with([attempt.square], opponent(attempt.mover))),

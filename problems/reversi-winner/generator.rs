@@ -9,9 +9,10 @@ mod reversi;
 
 use random::Random;
 
-/// A board on which the players' scores differ by `margin`. Only fairly full boards are so even.
+/// A board on which the players' scores differ by `margin`. It has at most three empty squares:
+/// each forces its lines into one colour, so a close score with more of them is very rare.
 fn close(random: &mut Random, size: usize, margin: usize) -> String {
-    let size = size.clamp(54, 60);
+    let size = size.clamp(58, 60);
     let size = size - (size + margin) % 2;
     let leader = random.variant(&boards::PLAYERS);
     random.search(|random| {
