@@ -101,6 +101,8 @@ pub enum Outcome {
     },
     MemoryLimit,
     OutputLimit,
+    /// Killed for having too many processes. At `Full` the extra `fork` just fails.
+    ProcessLimit,
 }
 
 /// What a run used, all its processes together.

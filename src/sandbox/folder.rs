@@ -11,10 +11,14 @@ use std::path::{Component, Path};
 use rustix::fs::{AtFlags, Dir, FileType, Mode, OFlags, openat, statat};
 use rustix::io::Errno;
 
+use super::scratch::Leftover;
+
 /// The working folder of a finished run. Its files live until it is dropped.
 #[derive(Debug)]
 pub struct Folder {
     top: OwnedFd,
+    /// Absent where the files are in a file system of their own, which goes with `top`.
+    _on_disk: Option<Leftover>,
 }
 
 /// What a name in a [`Folder`] stands for.
@@ -30,6 +34,13 @@ pub enum Entry {
 }
 
 impl Folder {
+    pub(super) fn new(top: OwnedFd, on_disk: Option<Leftover>) -> Folder {
+        Folder {
+            top,
+            _on_disk: on_disk,
+        }
+    }
+
     /// The sorted names in `subfolder`, where `""` is the top. None if that is no real folder.
     pub fn names(&self, subfolder: &str) -> io::Result<Vec<String>> {
         let Ok(folder) = self.descend(&steps(subfolder)?)? else {
@@ -113,7 +124,7 @@ fn os_str(name: &CStr) -> &OsStr {
 
 fn entry(parent: BorrowedFd, name: &OsStr) -> io::Result<Entry> {
     let status = match statat(parent, name, AtFlags::SYMLINK_NOFOLLOW) {
-        Err(Errno::NOENT) => return Ok(Entry::Missing),
+        Err(Errno::NOENT | Errno::NAMETOOLONG) => return Ok(Entry::Missing),
         other => other?,
     };
     Ok(match FileType::from_raw_mode(status.st_mode) {

@@ -1,14 +1,28 @@
 //! Runs a process under limits and cut off from the host. Knows no problem and no verdict.
+//!
+//! The judge never forks a run itself. It sends each one to a slot: a small process, re-executed
+//! from the judge's binary, that keeps whatever part of the isolation carries no state.
+
+#![allow(unsafe_code, reason = "system calls that have no safe wrapper")]
 
 mod api;
+mod converse;
+mod disk;
 mod folder;
+mod handle;
+mod lane;
 mod pool;
+mod scratch;
 mod signals;
+mod slot;
+mod sys;
+mod wire;
 
 pub use api::{
     Conversation, Data, Dialogue, Finished, Level, Limits, Outcome, PROGRAM_FOLDER, Placed,
     Request, Sandbox, SandboxError, Settings, Side, Usage, WORK_FOLDER,
 };
 pub use folder::{Entry, Folder};
-pub use pool::{Slots, probe, serve_slot_if_asked};
+pub use pool::{Slots, probe};
 pub use signals::signal_name;
+pub use slot::serve_slot_if_asked;

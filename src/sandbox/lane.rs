@@ -1,0 +1,149 @@
+//! One direction of a conversation. The judge holds both runs' pipe ends as well, so that
+//! neither run meets an end of file or a broken pipe until the judge decides so.
+
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::{AsFd, BorrowedFd};
+
+use rustix::event::{PollFd, PollFlags};
+use rustix::io::{ioctl_fionbio, ioctl_fionread};
+
+const PIPE_BYTES: usize = 1 << 20;
+const CHUNK_BYTES: usize = 1 << 16;
+
+pub struct Lane {
+    /// The speaker's stdout, until the listener may see the end of it.
+    mouth: Option<PipeWriter>,
+    /// The other end of `mouth`. Without a relay it is the listener's stdin.
+    source: PipeReader,
+    relay: Option<Relay>,
+    listener_gone: bool,
+    exhausted: bool,
+    chunk: Vec<u8>,
+}
+
+/// A second pipe, which the judge fills from the first.
+struct Relay {
+    ear: PipeReader,
+    sink: Option<PipeWriter>,
+    pending: Vec<u8>,
+}
+
+fn large_pipe() -> io::Result<(PipeReader, PipeWriter)> {
+    let (reader, writer) = io::pipe()?;
+    // A user who has used up the allowance for pipes keeps the default size.
+    let _ = rustix::pipe::fcntl_setpipe_size(&writer, PIPE_BYTES);
+    Ok((reader, writer))
+}
+
+impl Lane {
+    pub fn new(relayed: bool) -> io::Result<Lane> {
+        let (source, mouth) = large_pipe()?;
+        let relay = if relayed {
+            let (ear, sink) = large_pipe()?;
+            ioctl_fionbio(&sink, true)?;
+            ioctl_fionbio(&source, true)?;
+            Some(Relay {
+                ear,
+                sink: Some(sink),
+                pending: Vec::new(),
+            })
+        } else {
+            None
+        };
+        Ok(Lane {
+            mouth: Some(mouth),
+            source,
+            relay,
+            listener_gone: false,
+            exhausted: false,
+            chunk: vec![0; CHUNK_BYTES],
+        })
+    }
+
+    pub fn speaker_stdout(&self) -> io::Result<BorrowedFd<'_>> {
+        let mouth = self.mouth.as_ref().ok_or(io::ErrorKind::BrokenPipe)?;
+        Ok(mouth.as_fd())
+    }
+
+    pub fn listener_stdin(&self) -> BorrowedFd<'_> {
+        self.relay
+            .as_ref()
+            .map_or(&self.source, |relay| &relay.ear)
+            .as_fd()
+    }
+
+    /// Lets the listener read to the end of what the speaker, now reaped, has said.
+    pub fn give_end_of_file(&mut self) {
+        self.mouth = None;
+    }
+
+    /// From now on the judge reads in the place of the listener, which has been reaped.
+    pub fn drain(&mut self) -> io::Result<()> {
+        self.listener_gone = true;
+        self.relay = None;
+        Ok(ioctl_fionbio(&self.source, true)?)
+    }
+
+    /// Whether all that was said is in the listener's own pipe.
+    pub fn is_delivered(&self) -> io::Result<bool> {
+        Ok(match &self.relay {
+            Some(relay) => relay.pending.is_empty() && ioctl_fionread(&self.source)? == 0,
+            None => true,
+        })
+    }
+
+    /// What must be ready before [`Lane::step`] has anything to do.
+    pub fn interest(&self) -> Option<PollFd<'_>> {
+        match &self.relay {
+            Some(Relay {
+                sink: Some(sink),
+                pending,
+                ..
+            }) if !pending.is_empty() => Some(PollFd::new(sink, PollFlags::OUT)),
+            _ if self.exhausted => None,
+            None if !self.listener_gone => None,
+            _ => Some(PollFd::new(&self.source, PollFlags::IN)),
+        }
+    }
+
+    /// Moves what can be moved without blocking, and gives the bytes newly read.
+    pub fn step(&mut self) -> io::Result<&[u8]> {
+        let may_read = match &self.relay {
+            Some(relay) => relay.pending.is_empty(),
+            None => self.listener_gone,
+        };
+        let mut length = 0;
+        if may_read && let Some(read) = unless_blocked(self.source.read(&mut self.chunk))? {
+            self.exhausted = read == 0;
+            length = read;
+        }
+        if let Some(relay) = &mut self.relay {
+            relay.pass_on(&self.chunk[..length])?;
+            if self.exhausted {
+                relay.sink = None;
+            }
+        }
+        Ok(&self.chunk[..length])
+    }
+}
+
+impl Relay {
+    fn pass_on(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.pending.extend_from_slice(bytes);
+        if let Some(sink) = &mut self.sink
+            && !self.pending.is_empty()
+        {
+            let written = unless_blocked(sink.write(&self.pending))?;
+            self.pending.drain(..written.unwrap_or(0));
+        }
+        Ok(())
+    }
+}
+
+fn unless_blocked(result: io::Result<usize>) -> io::Result<Option<usize>> {
+    use io::ErrorKind::{Interrupted, WouldBlock};
+    match result {
+        Err(error) if matches!(error.kind(), WouldBlock | Interrupted) => Ok(None),
+        other => other.map(Some),
+    }
+}

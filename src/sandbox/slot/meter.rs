@@ -1,0 +1,166 @@
+//! Adds up the CPU time and memory of all the processes of a run.
+
+use std::collections::{HashMap, HashSet};
+use std::time::{Duration, Instant};
+
+use super::procfs::{self, Status};
+use crate::sandbox::sys::{self, Reaped};
+
+/// The run at one moment.
+#[derive(Default)]
+pub struct Sample {
+    /// A live thread of each process.
+    pub processes: Vec<i32>,
+    pub threads: u64,
+    /// Whether any thread can go on without being woken.
+    pub active: bool,
+    /// The resident bytes of each address space, and a thread that lives in it.
+    spaces: Vec<(i32, u64)>,
+    /// The CPU time of the live processes and of the children that they have waited for.
+    cpu: Duration,
+}
+
+#[derive(Default)]
+struct Thread {
+    busy: Duration,
+    /// The kernel adds a wait in the queue only when it is over; this is the one in progress.
+    stalled: Duration,
+}
+
+pub struct Meter {
+    pub peak_memory: u64,
+    reaped_cpu: Duration,
+    sampled_cpu: Duration,
+    /// The last known CPU time of every process seen. Nothing else tells of one whose parent
+    /// ignores `SIGCHLD`, since the kernel then throws its figures away.
+    own_cpu: HashMap<(i32, u64), Duration>,
+    threads: HashMap<i32, Thread>,
+    previous_total_memory: u64,
+    previous_sample: Instant,
+}
+
+impl Meter {
+    pub fn new(started: Instant) -> Meter {
+        Meter {
+            peak_memory: 0,
+            reaped_cpu: Duration::ZERO,
+            sampled_cpu: Duration::ZERO,
+            own_cpu: HashMap::new(),
+            threads: HashMap::new(),
+            previous_total_memory: 0,
+            previous_sample: started,
+        }
+    }
+
+    /// Each of the three can miss something, and none counts anything twice.
+    pub fn cpu(&self) -> Duration {
+        self.reaped_cpu
+            .max(self.sampled_cpu)
+            .max(self.own_cpu.values().sum())
+    }
+
+    /// Time spent on a processor or in the queue for one.
+    pub fn busy(&self) -> Duration {
+        let threads = self
+            .threads
+            .values()
+            .map(|thread| thread.busy + thread.stalled);
+        self.cpu().max(threads.sum())
+    }
+
+    pub fn add_reaped(&mut self, child: &Reaped) {
+        self.reaped_cpu += child.cpu;
+        self.peak_memory = self.peak_memory.max(child.peak_memory);
+    }
+
+    /// Looks at every process, but stops early once there are more threads than `most_threads`.
+    pub fn sample(&mut self, most_threads: u64) -> Sample {
+        let mut sample = Sample::default();
+        let mut visited = HashSet::new();
+        // Parents come before children, so a child that is reaped meanwhile is not counted twice.
+        let mut pending: Vec<_> = procfs::own_children()
+            .into_iter()
+            .map(|pid| (pid, None))
+            .collect();
+        while let Some((pid, parent)) = pending.pop()
+            && sample.threads <= most_threads
+        {
+            if visited.insert(pid)
+                && let Some(status) = procfs::process_status(pid)
+            {
+                let children = self.visit(pid, parent, status, &mut sample);
+                pending.extend(children.into_iter().map(|child| (child, Some(pid))));
+            }
+        }
+        self.previous_sample = Instant::now();
+        self.sampled_cpu = self.sampled_cpu.max(self.reaped_cpu + sample.cpu);
+        self.weigh(&sample.spaces);
+        sample
+    }
+
+    /// Adds one process to the sample, and gives its children.
+    fn visit(
+        &mut self,
+        pid: i32,
+        parent: Option<i32>,
+        status: Status,
+        sample: &mut Sample,
+    ) -> Vec<i32> {
+        if let Some(cpu) = sys::cpu_time(pid) {
+            self.own_cpu.insert((pid, status.born), cpu);
+            sample.cpu += cpu + status.children_cpu;
+        }
+        sample.threads += status.threads;
+        let threads = if status.threads > 1 {
+            let ids = procfs::numbers_in(&format!("/proc/{pid}/task")).into_iter();
+            ids.filter_map(|id| Some((id, procfs::thread_status(pid, id)?)))
+                .collect()
+        } else {
+            vec![(pid, status)]
+        };
+        // The first thread may have exited, and then shows no memory.
+        if let Some((id, thread)) = threads.iter().find(|(_, thread)| thread.resident > 0) {
+            sample.processes.push(*id);
+            if !parent.is_some_and(|parent| sys::share_memory(parent, *id)) {
+                sample.spaces.push((*id, thread.resident));
+            }
+        }
+        let mut children = Vec::new();
+        for (id, thread) in threads {
+            sample.active |= matches!(thread.state, b'R' | b'D');
+            self.time_thread(pid, id, thread.state == b'R');
+            children.extend(procfs::children(pid, id));
+        }
+        children
+    }
+
+    fn time_thread(&mut self, pid: i32, id: i32, runnable: bool) {
+        let busy = procfs::busy_time(pid, id);
+        let thread = self.threads.entry(id).or_default();
+        if busy > thread.busy {
+            *thread = Thread {
+                busy,
+                stalled: Duration::ZERO,
+            };
+        } else if runnable {
+            thread.stalled += self.previous_sample.elapsed();
+        }
+    }
+
+    fn weigh(&mut self, spaces: &[(i32, u64)]) {
+        let sizes = spaces.iter().map(|(_, resident)| *resident);
+        self.peak_memory = self.peak_memory.max(sizes.clone().max().unwrap_or(0));
+        let mut total: u64 = sizes.sum();
+        if total > self.peak_memory {
+            // Forked processes share pages. Counting those once is slow, so it is done only here.
+            let shares = spaces.iter().map(|(thread, resident)| {
+                procfs::proportional_memory(*thread)
+                    .or_else(|| Some(procfs::process_status(*thread)?.resident.min(*resident)))
+            });
+            total = shares.flatten().sum();
+        }
+        // Shares shift while they are being read, so a total counts once it was seen twice.
+        self.peak_memory = self.peak_memory.max(total.min(self.previous_total_memory));
+        self.previous_total_memory = total;
+    }
+}

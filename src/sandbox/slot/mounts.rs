@@ -1,0 +1,204 @@
+//! The file tree of a run at `full`.
+//!
+//! A read-only root carries no state, so the slot keeps one for each recent program. All that a
+//! run can write is one tmpfs, mounted for that run alone.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::{FileExt, symlink};
+use std::path::{Path, PathBuf};
+
+use libc::{MS_BIND, MS_NODEV, MS_NOEXEC, MS_NOSUID, MS_REC, MS_UNBINDABLE};
+use rustix::path::Arg;
+
+use super::room::{Room, Seen};
+use super::sight::{DEVICES, Mark, Remembered, Sight, entries};
+use super::spawn::Confinement;
+use crate::sandbox::sys::{self, Context};
+use crate::sandbox::wire::Launch;
+
+const ROOM: &str = "/judge-run";
+const PROGRAM: &str = "/judge-program";
+/// Holds what is shown of the host's own temporary folders. Each run gets links to it.
+const DISPLACED: &str = "/judge-host";
+/// The temporary folders, and their names in the room.
+const TEMPORARY: [(&str, &str); 2] = [("/tmp", "tmp"), ("/dev/shm", "shm")];
+
+pub struct Mounts {
+    stage: PathBuf,
+    hidden: Vec<PathBuf>,
+    roots: Remembered<Root>,
+    roots_made: u64,
+    last_pid: File,
+}
+
+impl Mounts {
+    pub fn new(scratch: &Path, hidden: Vec<PathBuf>) -> io::Result<Mounts> {
+        mount_empty(scratch)?;
+        // Or a readable folder above it would bring every root along.
+        sys::mount(c"", scratch, c"", MS_UNBINDABLE, c"").context("shield the scratch folder")?;
+        let last_pid = File::options()
+            .write(true)
+            .open("/proc/sys/kernel/ns_last_pid");
+        Ok(Mounts {
+            stage: scratch.to_owned(),
+            hidden,
+            roots: Remembered::new(),
+            roots_made: 0,
+            last_pid: last_pid.context("open the PID counter")?,
+        })
+    }
+
+    pub fn prepare(&mut self, launch: &Launch) -> io::Result<(Room, Confinement)> {
+        let root = self.roots.get_or_make(launch, || {
+            self.roots_made += 1;
+            Root::build(
+                self.stage.join(self.roots_made.to_string()),
+                launch,
+                &self.hidden,
+            )
+        })?;
+        // The counter is all that an emptied PID namespace remembers.
+        self.last_pid
+            .write_at(b"1", 0)
+            .context("reset the PID counter")?;
+        let seen = Seen {
+            work: Path::new(ROOM).join("work"),
+            temporary: "/tmp".into(),
+            program: PROGRAM.into(),
+        };
+        let room = Room::in_memory(&root.inside(ROOM), seen, launch, &root.displaced)?;
+        Ok((
+            room,
+            Confinement::Root(root.path.as_path().into_c_str()?.into_owned()),
+        ))
+    }
+}
+
+struct Root {
+    path: PathBuf,
+    /// The links that a room needs to lead to displaced paths, and their targets.
+    displaced: Vec<(PathBuf, PathBuf)>,
+}
+
+impl Root {
+    fn build(path: PathBuf, launch: &Launch, hidden: &[PathBuf]) -> io::Result<Root> {
+        fs::create_dir(&path)?;
+        let mut root = Root {
+            path,
+            displaced: Vec::new(),
+        };
+        mount_empty(&root.path)?;
+        root.add_fixtures()?;
+        root.add_sight(&Sight::new(launch.readable.iter(), hidden))?;
+        if let Some(folder) = &launch.program_folder {
+            bind(Path::new(folder), &root.inside(PROGRAM))?;
+        }
+        sys::seal_mounts(&root.path).context("make the root read-only")?;
+        for (folder, name) in TEMPORARY {
+            for entry in entries(&root.place_of(Path::new(folder))) {
+                let entry = entry.file_name().unwrap_or_default();
+                let target = below(Path::new(DISPLACED), Path::new(folder)).join(entry);
+                root.displaced.push((Path::new(name).join(entry), target));
+            }
+        }
+        Ok(root)
+    }
+
+    fn add_fixtures(&self) -> io::Result<()> {
+        for folder in [ROOM, "/proc", "/dev"] {
+            fs::create_dir(self.inside(folder))?;
+        }
+        // Only the run's own processes: no slot, and no figures of the whole host.
+        let (flags, options) = (
+            MS_NOSUID | MS_NODEV | MS_NOEXEC,
+            c"hidepid=ptraceable,subset=pid",
+        );
+        sys::mount(c"proc", self.inside("/proc"), c"proc", flags, options)
+            .context("mount /proc")?;
+        for device in DEVICES
+            .map(Path::new)
+            .into_iter()
+            .filter(|device| device.exists())
+        {
+            bind(device, &below(&self.path, device))?;
+        }
+        symlink("/proc/self/fd", self.inside("/dev/fd"))?;
+        for (number, name) in ["/dev/stdin", "/dev/stdout", "/dev/stderr"]
+            .iter()
+            .enumerate()
+        {
+            symlink(format!("/proc/self/fd/{number}"), self.inside(name))?;
+        }
+        for (folder, name) in TEMPORARY {
+            symlink(Path::new(ROOM).join(name), self.inside(folder))?;
+        }
+        Ok(())
+    }
+
+    fn add_sight(&self, sight: &Sight) -> io::Result<()> {
+        for (path, mark) in &sight.marks {
+            let place = self.place_of(path);
+            match mark {
+                Mark::Shown => bind(path, &place)?,
+                Mark::Hidden if path.is_dir() => mount_empty(&place)?,
+                Mark::Hidden => bind(Path::new("/dev/null"), &place)?,
+            }
+        }
+        for (link, target) in &sight.links {
+            let place = self.place_of(link);
+            if sight.mark_of(link) == Mark::Hidden && !place.is_symlink() {
+                make_parent(&place)?;
+                symlink(target, &place).context(format_args!("show {}", link.display()))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn inside(&self, path: &str) -> PathBuf {
+        below(&self.path, Path::new(path))
+    }
+
+    /// Where a path of the host goes.
+    fn place_of(&self, path: &Path) -> PathBuf {
+        if TEMPORARY.iter().any(|(folder, _)| path.starts_with(folder)) {
+            below(&self.inside(DISPLACED), path)
+        } else {
+            below(&self.path, path)
+        }
+    }
+}
+
+impl Drop for Root {
+    fn drop(&mut self) {
+        // What stays behind goes with the slot's namespace.
+        let _ = sys::unmount(&self.path);
+        let _ = fs::remove_dir(&self.path);
+    }
+}
+
+fn below(top: &Path, absolute: &Path) -> PathBuf {
+    top.join(absolute.strip_prefix("/").unwrap_or(absolute))
+}
+
+fn make_parent(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)
+}
+
+fn mount_empty(place: &Path) -> io::Result<()> {
+    sys::mount(c"tmpfs", place, c"tmpfs", MS_NOSUID | MS_NODEV, c"mode=755")
+        .context("mount a tmpfs")
+}
+
+fn bind(source: &Path, place: &Path) -> io::Result<()> {
+    let mount = || {
+        if source.is_dir() {
+            fs::create_dir_all(place)?;
+        } else if !place.exists() {
+            make_parent(place)?;
+            File::create_new(place)?;
+        }
+        sys::mount(source, place, c"", MS_BIND | MS_REC, c"")
+    };
+    mount().context(format_args!("show {}", source.display()))
+}

@@ -1,0 +1,121 @@
+//! Facts about live processes. A process may end at any moment, so each can be missing.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::time::Duration;
+
+use rustix::fs::Stat;
+use rustix::param::{clock_ticks_per_second, page_size};
+
+use crate::sandbox::sys::Context;
+
+const OWN_CHILDREN: &str = "/proc/thread-self/children";
+
+/// From the `stat` file of a process or of a thread.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Status {
+    /// The letter that `ps` shows.
+    pub state: u8,
+    /// The CPU time of the children that it has waited for.
+    pub children_cpu: Duration,
+    pub threads: u64,
+    /// Tells it from an earlier process with the same id.
+    pub born: u64,
+    pub resident: u64,
+}
+
+/// Process names need not be UTF-8.
+fn read(path: &str) -> Option<String> {
+    let mut bytes = Vec::with_capacity(1024);
+    // `take` spares the calls that ask the file for its size.
+    File::open(path)
+        .ok()?
+        .take(1 << 20)
+        .read_to_end(&mut bytes)
+        .ok()?;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+fn numbers<T: std::str::FromStr>(path: &str) -> Vec<T> {
+    let text = read(path).unwrap_or_default();
+    text.split_whitespace()
+        .filter_map(|word| word.parse().ok())
+        .collect()
+}
+
+/// The names in a folder that are numbers.
+pub fn numbers_in(folder: &str) -> Vec<i32> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+        .collect()
+}
+
+pub fn check_children_are_listed() -> io::Result<()> {
+    File::open(OWN_CHILDREN)
+        .map(drop)
+        .context("list a process's children in /proc")
+}
+
+pub fn own_children() -> Vec<i32> {
+    numbers(OWN_CHILDREN)
+}
+
+pub fn children(pid: i32, thread: i32) -> Vec<i32> {
+    numbers(&format!("/proc/{pid}/task/{thread}/children"))
+}
+
+pub fn process_status(pid: i32) -> Option<Status> {
+    parse_status(&read(&format!("/proc/{pid}/stat"))?)
+}
+
+pub fn thread_status(pid: i32, thread: i32) -> Option<Status> {
+    parse_status(&read(&format!("/proc/{pid}/task/{thread}/stat"))?)
+}
+
+fn parse_status(text: &str) -> Option<Status> {
+    // The name before the last bracket is the process's own choice.
+    let fields: Vec<&str> = text.rsplit_once(')')?.1.split_whitespace().collect();
+    // Numbered as in proc_pid_stat(5).
+    let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
+    let ticks = field(16)? + field(17)?;
+    Some(Status {
+        state: fields.first()?.bytes().next()?,
+        children_cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
+        threads: field(20)?,
+        born: field(22)?,
+        resident: field(24)? * page_size() as u64,
+    })
+}
+
+/// The time that a thread has spent on a processor and in the queue for one.
+pub fn busy_time(pid: i32, thread: i32) -> Duration {
+    let nanoseconds: Vec<u64> = numbers(&format!("/proc/{pid}/task/{thread}/schedstat"));
+    Duration::from_nanos(nanoseconds.iter().take(2).sum())
+}
+
+/// Resident bytes, with each shared page divided among the processes that have it.
+pub fn proportional_memory(thread: i32) -> Option<u64> {
+    let text = read(&format!("/proc/{thread}/smaps_rollup"))?;
+    let line = text.lines().find_map(|line| line.strip_prefix("Pss:"))?;
+    Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
+}
+
+pub fn open_files(thread: i32) -> impl Iterator<Item = Stat> {
+    let descriptors = numbers_in(&format!("/proc/{thread}/fd")).into_iter();
+    descriptors
+        .filter_map(move |number| rustix::fs::stat(format!("/proc/{thread}/fd/{number}")).ok())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_process_cannot_forge_its_figures_with_its_name() {
+        let text = "7 (a) Z 0 0 0) R 1 7 1 0 -1 0 0 0 0 0 5 5 0 0 20 0 3 0 99 4096 10 0";
+        let status = parse_status(text).unwrap();
+        assert_eq!((status.state, status.threads, status.born), (b'R', 3, 99));
+        assert_eq!(status.resident, 10 * page_size() as u64);
+    }
+}

@@ -1,0 +1,275 @@
+//! The folders that one run may write: made fresh, furnished, measured and cleared.
+
+use std::collections::{HashMap, HashSet};
+use std::ffi::CStr;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{
+    AtFlags, CWD, Mode, OFlags, Stat, fstat, fstatfs, linkat, mkdirat, openat, symlinkat,
+};
+use rustix::io::Errno;
+use rustix::param::page_size;
+
+use super::procfs;
+use crate::sandbox::disk::{self, MAX_ENTRIES};
+use crate::sandbox::folder::{open_folder, steps};
+use crate::sandbox::sys::{self, Context};
+use crate::sandbox::wire::{Launch, Parcel};
+
+const FOLDER_MODE: Mode = Mode::from_raw_mode(0o755);
+
+/// Paths as the run sees them.
+pub struct Seen {
+    pub work: PathBuf,
+    pub temporary: PathBuf,
+    pub program: PathBuf,
+}
+
+pub struct Room {
+    seen: Seen,
+    top: OwnedFd,
+    work: OwnedFd,
+    /// The lengths of the placed files, by inode.
+    placed: HashMap<u64, u64>,
+    most_entries: u64,
+    /// What a tmpfs held before the run.
+    before: Option<Fill>,
+    // Last, so that the folders are closed before it is cleared.
+    site: Site,
+}
+
+/// Clears the room when dropped.
+enum Site {
+    Tmpfs(PathBuf),
+    /// Holds no path once the judge has taken the folder over.
+    Disk(Option<PathBuf>),
+}
+
+impl Drop for Site {
+    fn drop(&mut self) {
+        // No later run can reach what stays: it is covered, or outside that run's rules.
+        let _ = match self {
+            Site::Tmpfs(path) => sys::unmount(&*path),
+            Site::Disk(path) => path.as_deref().map_or(Ok(()), disk::remove_tree),
+        };
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Fill {
+    bytes: u64,
+    inodes: u64,
+}
+
+/// A generous count of the entries that are not the run's own doing.
+fn entries_before(launch: &Launch) -> u64 {
+    let names = launch
+        .files
+        .iter()
+        .flat_map(|file| file.aliases.iter().chain([&file.name]));
+    let placed: usize = names.map(|name| name.split('/').count()).sum();
+    (placed + launch.readable.len() + 8) as u64
+}
+
+impl Room {
+    /// Mounts a tmpfs that is full only once the run is over its output limit.
+    pub fn in_memory(
+        path: &Path,
+        seen: Seen,
+        launch: &Launch,
+        links: &[(PathBuf, PathBuf)],
+    ) -> io::Result<Room> {
+        let inodes = 2 * (MAX_ENTRIES + entries_before(launch));
+        let placed: u64 = launch.files.iter().map(|file| file.length).sum();
+        let size = launch.limits.output.min(1 << 50) + placed + inodes * page_size() as u64;
+        let options = format!("mode=755,size={size},nr_inodes={inodes}");
+        sys::mount(
+            c"tmpfs",
+            path,
+            c"tmpfs",
+            libc::MS_NOSUID | libc::MS_NODEV,
+            options,
+        )
+        .context("mount a working folder")?;
+        let room = Room::open(path, Site::Tmpfs(path.to_owned()), seen, launch)?;
+        mkdirat(&room.top, c"shm", FOLDER_MODE)?;
+        for (link, target) in links {
+            symlinkat(target, &room.top, link)?;
+        }
+        Ok(room)
+    }
+
+    pub fn on_disk(path: &Path, launch: &Launch) -> io::Result<Room> {
+        fs::create_dir(path).context(format_args!("make {}", path.display()))?;
+        let work = path.join("work");
+        let seen = Seen {
+            program: launch
+                .program_folder
+                .as_ref()
+                .map_or_else(|| work.clone(), PathBuf::from),
+            temporary: path.join("tmp"),
+            work,
+        };
+        Room::open(path, Site::Disk(Some(path.to_owned())), seen, launch)
+    }
+
+    fn open(path: &Path, site: Site, seen: Seen, launch: &Launch) -> io::Result<Room> {
+        let top = open_folder(CWD, path)?;
+        mkdirat(&top, c"work", FOLDER_MODE)?;
+        mkdirat(&top, c"tmp", FOLDER_MODE)?;
+        Ok(Room {
+            seen,
+            work: open_folder(top.as_fd(), c"work")?,
+            top,
+            placed: HashMap::new(),
+            most_entries: MAX_ENTRIES + entries_before(launch),
+            before: None,
+            site,
+        })
+    }
+
+    pub fn seen(&self) -> &Seen {
+        &self.seen
+    }
+
+    /// Places `files`, whose contents follow one another in `contents`.
+    pub fn furnish(&mut self, files: &[Parcel], contents: Option<&OwnedFd>) -> io::Result<()> {
+        let mut offset = 0;
+        for file in files {
+            let contents = contents.ok_or(io::ErrorKind::UnexpectedEof)?;
+            self.place(file, contents.as_fd(), offset)
+                .context(format_args!("place {:?}", file.name))?;
+            offset += file.length;
+        }
+        self.before = self.fill();
+        Ok(())
+    }
+
+    fn place(&mut self, parcel: &Parcel, contents: BorrowedFd, offset: u64) -> io::Result<()> {
+        let path = self.make_way(&parcel.name)?;
+        if parcel.name.ends_with('/') {
+            return unless_present(mkdirat(&self.work, &path, FOLDER_MODE));
+        }
+        let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::TRUNC | OFlags::CLOEXEC;
+        let mode = Mode::from_raw_mode(if parcel.executable { 0o755 } else { 0o644 });
+        let file = openat(&self.work, &path, flags, mode)?;
+        disk::copy_range(contents, offset, parcel.length, file.as_fd())?;
+        self.placed.insert(fstat(&file)?.st_ino, parcel.length);
+        for alias in &parcel.aliases {
+            let alias = self.make_way(alias)?;
+            unless_present(linkat(
+                &self.work,
+                &path,
+                &self.work,
+                &alias,
+                AtFlags::empty(),
+            ))?;
+        }
+        Ok(())
+    }
+
+    /// Checks a name, and makes the folders that lead to it.
+    fn make_way(&self, name: &str) -> io::Result<PathBuf> {
+        let mut path = PathBuf::from(".");
+        for step in steps(name)? {
+            unless_present(mkdirat(&self.work, &path, FOLDER_MODE))?;
+            path.push(step);
+        }
+        Ok(path)
+    }
+
+    fn fill(&self) -> Option<Fill> {
+        let Site::Tmpfs(_) = self.site else {
+            return None;
+        };
+        let status = fstatfs(&self.top).ok()?;
+        Some(Fill {
+            bytes: (status.f_blocks - status.f_bfree) * status.f_bsize as u64,
+            inodes: status.f_files - status.f_ffree,
+        })
+    }
+
+    /// The bytes in files beyond the placed ones, or `u64::MAX` if there are too many files.
+    /// `processes` are searched for files that are open but have no name.
+    pub fn written(&self, limit: u64, processes: &[i32]) -> u64 {
+        let fill = self.fill();
+        if fill.is_some() && fill == self.before && self.placed.is_empty() {
+            return 0;
+        }
+        let (mut total, mut counted) = (0u64, HashSet::new());
+        let mut count = |file: &Stat| {
+            if counted.insert(file.st_ino) {
+                total = total.saturating_add(self.growth(file, limit));
+            }
+        };
+        if !disk::walk(self.top.as_fd(), self.most_entries, &mut |_, _, file| {
+            count(file)
+        }) {
+            return u64::MAX;
+        }
+        if let (Some(now), Some(before)) = (fill, self.before) {
+            // Each file may leave most of its last page unused.
+            let rounding = now.inodes * page_size() as u64;
+            return total.max(now.bytes.saturating_sub(before.bytes + rounding));
+        }
+        let device = fstat(&self.top).map(|top| top.st_dev);
+        let open = processes.iter().flat_map(|pid| procfs::open_files(*pid));
+        open.filter(|file| file.st_nlink == 0 && Ok(file.st_dev) == device)
+            .for_each(|file| count(&file));
+        total
+    }
+
+    fn growth(&self, file: &Stat, limit: u64) -> u64 {
+        let length = file.st_size as u64;
+        match self.placed.get(&file.st_ino) {
+            // A file that stopped at the limit on file size was cut short, whatever it once held.
+            Some(placed) if length == *placed || length != limit.saturating_add(1) => {
+                length.saturating_sub(*placed)
+            }
+            _ => length,
+        }
+    }
+
+    /// Gives the working folder to the judge, with everything in it readable.
+    /// With `lost_modes`, the run's `chmod` did nothing, so programs are known by their content.
+    pub fn hand_over(&mut self, lost_modes: bool) -> io::Result<OwnedFd> {
+        sys::set_mode(self.work.as_fd(), 0o755)?;
+        disk::walk(
+            self.work.as_fd(),
+            self.most_entries,
+            &mut |folder, name, file| {
+                let wanted = if lost_modes && is_program(folder, name) {
+                    0o511
+                } else {
+                    0o400
+                };
+                if file.st_mode & wanted != wanted {
+                    // If this fails, so does the judge's reading, with the name of the file.
+                    let _ = disk::grant(folder, name, wanted);
+                }
+            },
+        );
+        if let Site::Disk(path) = &mut self.site {
+            *path = None;
+        }
+        self.work.try_clone()
+    }
+}
+
+fn is_program(folder: BorrowedFd, name: &CStr) -> bool {
+    let mut start = [0; 4];
+    let flags = OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    openat(folder, name, flags, Mode::empty())
+        .is_ok_and(|file| File::from(file).read_exact(&mut start).is_ok())
+        && (start == *b"\x7fELF" || start.starts_with(b"#!"))
+}
+
+fn unless_present(made: Result<(), Errno>) -> io::Result<()> {
+    match made {
+        Err(Errno::EXIST) => Ok(()),
+        other => Ok(other?),
+    }
+}

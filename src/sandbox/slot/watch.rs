@@ -1,0 +1,256 @@
+//! Follows a run from its start until none of its processes is left.
+
+use std::io;
+use std::os::fd::BorrowedFd;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::fstat;
+use rustix::io::retry_on_intr;
+use rustix::process::{Pid, Signal, getpgid, getpgrp, kill_process, kill_process_group};
+
+use super::meter::Meter;
+use super::procfs;
+use super::room::Room;
+use super::spawn::Child;
+use crate::sandbox::api::{Limits, Outcome, Usage};
+use crate::sandbox::sys::{self, Children, Reaped};
+use crate::sandbox::wire::{Channel, Notice, Order, Report, is_idle};
+
+/// The time between samples. It is stretched up to the longest where they are dear.
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
+const LONGEST_INTERVAL: Duration = Duration::from_millis(25);
+/// How often a run is looked at while the judge waits to hear that it is blocked.
+const WAITING_INTERVAL: Duration = Duration::from_millis(1);
+/// A run that computes for this long without blocking may be polling for the end of its input.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+pub struct Watch<'a> {
+    pub child: Child,
+    pub limits: Limits,
+    pub room: &'a Room,
+    /// stdout and stderr.
+    pub streams: [BorrowedFd<'a>; 2],
+    pub child_signals: BorrowedFd<'a>,
+    pub channel: &'a Channel,
+}
+
+/// Why the watching stopped.
+enum Ending {
+    Status(i32),
+    Over(Outcome),
+    WallClock,
+    Ordered,
+}
+
+struct Progress {
+    meter: Meter,
+    next_sample: Instant,
+    /// The run's CPU time when the judge asked to be told of its waiting.
+    asked_at: Option<Duration>,
+}
+
+impl Watch<'_> {
+    pub fn until_the_end(&self) -> io::Result<Report> {
+        let mut progress = Progress {
+            meter: Meter::new(self.child.started),
+            next_sample: self.child.started + SAMPLE_INTERVAL,
+            asked_at: None,
+        };
+        let ending = self.follow(&mut progress);
+        let wall = self.child.started.elapsed();
+        let mut meter = progress.meter;
+        let mut last_status = libc::SIGKILL;
+        let mut bury = |meter: &mut Meter, child: Reaped| {
+            meter.add_reaped(&child);
+            if child.pid == self.child.pid {
+                last_status = child.status;
+            }
+        };
+        loop {
+            match sys::reap(false) {
+                Children::Ended(child) => bury(&mut meter, child),
+                Children::Alive => {
+                    meter.sample(self.limits.processes.into());
+                    kill_and_reap_all(|child| bury(&mut meter, child));
+                }
+                Children::None => break,
+            }
+        }
+        let busy = meter.busy();
+        let outcome = match (ending?, self.limit_passed(&meter, &[])) {
+            (Ending::Over(outcome), _) | (_, Some(outcome)) => outcome,
+            (Ending::WallClock, None) => Outcome::WallLimit {
+                idle: is_idle(busy, wall),
+            },
+            (Ending::Status(status), None) => outcome_of(status),
+            (Ending::Ordered, None) => outcome_of(last_status),
+        };
+        let usage = Usage {
+            cpu: meter.cpu(),
+            wall,
+            peak_memory: meter.peak_memory,
+        };
+        Ok(Report {
+            outcome,
+            usage,
+            busy,
+        })
+    }
+
+    fn follow(&self, progress: &mut Progress) -> io::Result<Ending> {
+        loop {
+            let wall_left = self
+                .limits
+                .wall
+                .saturating_sub(self.child.started.elapsed());
+            let until_sample = progress
+                .next_sample
+                .saturating_duration_since(Instant::now());
+            let has_order = self.wait(until_sample.min(wall_left))?;
+            if let Some(status) = self.reap_ended(&mut progress.meter) {
+                return Ok(Ending::Status(status));
+            }
+            if has_order {
+                // If the judge is gone, the error ends the run too.
+                let (Order::TellWhenWaiting, _) = self.channel.receive()? else {
+                    return Ok(Ending::Ordered);
+                };
+                progress.asked_at = Some(progress.meter.cpu());
+                progress.next_sample = Instant::now();
+            }
+            if self.child.started.elapsed() >= self.limits.wall {
+                return Ok(Ending::WallClock);
+            }
+            if Instant::now() >= progress.next_sample
+                && let Some(ending) = self.inspect(progress)?
+            {
+                return Ok(ending);
+            }
+        }
+    }
+
+    /// Sleeps until a child ends or the judge speaks, and says whether the judge did.
+    fn wait(&self, longest: Duration) -> io::Result<bool> {
+        let timeout = Timespec::try_from(longest).map_err(io::Error::other)?;
+        let mut watched = [
+            PollFd::new(&self.child_signals, PollFlags::IN),
+            PollFd::new(self.channel, PollFlags::IN),
+        ];
+        retry_on_intr(|| poll(&mut watched, Some(&timeout)))?;
+        let [signalled, has_order] = watched.map(|file| !file.revents().is_empty());
+        if signalled {
+            rustix::io::read(
+                self.child_signals,
+                &mut [0; size_of::<libc::signalfd_siginfo>()],
+            )?;
+        }
+        Ok(has_order)
+    }
+
+    /// Reaps the processes that have ended, and gives the status of the first if it is one.
+    fn reap_ended(&self, meter: &mut Meter) -> Option<i32> {
+        while let Children::Ended(child) = sys::reap(false) {
+            meter.add_reaped(&child);
+            if child.pid == self.child.pid {
+                return Some(child.status);
+            }
+        }
+        None
+    }
+
+    fn inspect(&self, progress: &mut Progress) -> io::Result<Option<Ending>> {
+        let own_time = || sys::cpu_time(0).unwrap_or_default();
+        let began = own_time();
+        let most_threads = self.limits.processes.into();
+        let sample = progress.meter.sample(most_threads);
+        if sample.threads > most_threads {
+            return Ok(Some(Ending::Over(Outcome::ProcessLimit)));
+        }
+        if let Some(outcome) = self.limit_passed(&progress.meter, &sample.processes) {
+            return Ok(Some(Ending::Over(outcome)));
+        }
+        let cost = own_time().saturating_sub(began);
+        let interval = match progress.asked_at {
+            Some(_) => WAITING_INTERVAL.max(cost),
+            None => (cost * 20).clamp(SAMPLE_INTERVAL, LONGEST_INTERVAL),
+        };
+        progress.next_sample = Instant::now() + interval;
+        self.tell_if_waiting(progress, sample.active)
+    }
+
+    fn tell_if_waiting(&self, progress: &mut Progress, active: bool) -> io::Result<Option<Ending>> {
+        let Some(asked_at) = progress.asked_at else {
+            return Ok(None);
+        };
+        let meter = &mut progress.meter;
+        let cpu = meter.cpu();
+        // Threads that hand work to each other can each be caught asleep, but not twice for free.
+        let waiting =
+            !active && !meter.sample(self.limits.processes.into()).active && meter.cpu() == cpu;
+        // A process that has just exited is not active either.
+        if let Some(status) = self.reap_ended(meter) {
+            return Ok(Some(Ending::Status(status)));
+        }
+        if waiting || cpu > asked_at + PATIENCE.min(self.limits.cpu / 4) {
+            progress.asked_at = None;
+            self.channel.send(&Notice::Waiting, &[])?;
+        }
+        Ok(None)
+    }
+
+    fn limit_passed(&self, meter: &Meter, processes: &[i32]) -> Option<Outcome> {
+        let sizes = self
+            .streams
+            .map(|stream| fstat(stream).map_or(0, |file| file.st_size as u64));
+        let in_files = self.room.written(self.limits.output, processes);
+        if meter.peak_memory > self.limits.memory {
+            Some(Outcome::MemoryLimit)
+        } else if sizes.into_iter().fold(in_files, u64::saturating_add) > self.limits.output {
+            Some(Outcome::OutputLimit)
+        } else {
+            (meter.cpu() > self.limits.cpu).then_some(Outcome::CpuLimit)
+        }
+    }
+}
+
+fn outcome_of(status: i32) -> Outcome {
+    if libc::WIFEXITED(status) {
+        Outcome::Exited(libc::WEXITSTATUS(status))
+    } else if libc::WTERMSIG(status) == libc::SIGXFSZ {
+        Outcome::OutputLimit
+    } else {
+        Outcome::Signalled(libc::WTERMSIG(status))
+    }
+}
+
+/// Ends every descendant of this process, which must be a subreaper.
+pub fn kill_and_reap_all(mut bury: impl FnMut(Reaped)) {
+    loop {
+        if !sys::kill_namespace() {
+            kill_children();
+        }
+        // The children of those just killed become ours, and are killed in the next round.
+        let mut next = sys::reap(true);
+        while let Children::Ended(child) = next {
+            bury(child);
+            next = sys::reap(false);
+        }
+        if let Children::None = next {
+            return;
+        }
+    }
+}
+
+/// No id here can have passed to a stranger: a child holds its own and its group's until reaped.
+fn kill_children() {
+    for child in procfs::own_children().into_iter().filter_map(Pid::from_raw) {
+        // A signal to a whole group cannot be outrun by forking. Those already dead give errors.
+        if let Ok(group) = getpgid(Some(child))
+            && group != getpgrp()
+        {
+            let _ = kill_process_group(group, Signal::KILL);
+        }
+        let _ = kill_process(child, Signal::KILL);
+    }
+}
