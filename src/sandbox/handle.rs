@@ -57,6 +57,10 @@ impl Slot {
         }
     }
 
+    pub fn is_alive(&mut self) -> bool {
+        matches!(self.process.try_wait(), Ok(None))
+    }
+
     pub fn channel(&self) -> &Arc<Channel> {
         &self.channel
     }

@@ -105,8 +105,11 @@ impl Slots {
     }
 
     fn take_slot(&self) -> io::Result<Slot> {
-        if let Some(slot) = lock(&self.idle).pop() {
-            return Ok(slot);
+        // A slot that was killed while it was idle is no reason to fail a run.
+        while let Some(mut slot) = lock(&self.idle).pop() {
+            if slot.is_alive() {
+                return Ok(slot);
+            }
         }
         let slot = Slot::start(&self.program, &self.setup)?;
         let mut channels = lock(&self.channels);

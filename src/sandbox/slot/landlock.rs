@@ -11,7 +11,7 @@ use landlock::{
 use rustix::fs::{Mode, OFlags};
 
 use super::filter::SignalFence;
-use super::sight::{DEVICES, Remembered, Sight};
+use super::sight::{DEVICES, HOST_FACTS, Remembered, Sight};
 use super::spawn::Confinement;
 use crate::sandbox::sys::{Context, checked};
 use crate::sandbox::wire::Launch;
@@ -69,11 +69,7 @@ fn ruleset(
         ruleset = ruleset.scope(Scope::from_all(abi))?;
     }
     // A rule cannot name the `/proc/self` of children to come, and compilers have many.
-    let proc: &[&str] = if builds {
-        &["/proc"]
-    } else {
-        &["/proc/cpuinfo"]
-    };
+    let proc: &[&str] = if builds { &["/proc"] } else { &HOST_FACTS };
     let ruleset = (ruleset.create()?)
         .add_rules(path_beneath_rules(allowed, read))?
         .add_rules(path_beneath_rules(proc, read))?

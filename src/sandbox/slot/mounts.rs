@@ -12,7 +12,7 @@ use libc::{MS_BIND, MS_NODEV, MS_NOEXEC, MS_NOSUID, MS_REC, MS_UNBINDABLE};
 use rustix::path::Arg;
 
 use super::room::{Room, Seen};
-use super::sight::{DEVICES, Mark, Remembered, Sight, entries};
+use super::sight::{DEVICES, HOST_FACTS, Mark, Remembered, Sight, entries};
 use super::spawn::Confinement;
 use crate::sandbox::sys::{self, Context};
 use crate::sandbox::wire::Launch;
@@ -21,6 +21,8 @@ const ROOM: &str = "/judge-run";
 const PROGRAM: &str = "/judge-program";
 /// Holds what is shown of the host's own temporary folders. Each run gets links to it.
 const DISPLACED: &str = "/judge-host";
+/// In the scratch folder, beside the roots: the `/proc` that each of them shows.
+const PROC: &str = "proc";
 /// The temporary folders, and their names in the room.
 const TEMPORARY: [(&str, &str); 2] = [("/tmp", "tmp"), ("/dev/shm", "shm")];
 
@@ -37,6 +39,7 @@ impl Mounts {
         mount_empty(scratch)?;
         // Or a readable folder above it would bring every root along.
         sys::mount(c"", scratch, c"", MS_UNBINDABLE, c"").context("shield the scratch folder")?;
+        mount_proc(&scratch.join(PROC))?;
         let last_pid = File::options()
             .write(true)
             .open("/proc/sys/kernel/ns_last_pid");
@@ -106,16 +109,10 @@ impl Root {
     }
 
     fn add_fixtures(&self) -> io::Result<()> {
-        for folder in [ROOM, "/proc", "/dev"] {
+        for folder in [ROOM, "/dev"] {
             fs::create_dir(self.inside(folder))?;
         }
-        // Only the run's own processes: no slot, and no figures of the whole host.
-        let (flags, options) = (
-            MS_NOSUID | MS_NODEV | MS_NOEXEC,
-            c"hidepid=ptraceable,subset=pid",
-        );
-        sys::mount(c"proc", self.inside("/proc"), c"proc", flags, options)
-            .context("mount /proc")?;
+        bind(&self.path.with_file_name(PROC), &self.inside("/proc"))?;
         for device in DEVICES
             .map(Path::new)
             .into_iter()
@@ -141,8 +138,7 @@ impl Root {
             let place = self.place_of(path);
             match mark {
                 Mark::Shown => bind(path, &place)?,
-                Mark::Hidden if path.is_dir() => mount_empty(&place)?,
-                Mark::Hidden => bind(Path::new("/dev/null"), &place)?,
+                Mark::Hidden => cover(&place)?,
             }
         }
         for (link, target) in &sight.links {
@@ -183,6 +179,30 @@ fn below(top: &Path, absolute: &Path) -> PathBuf {
 
 fn make_parent(path: &Path) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)
+}
+
+/// Shows a run its own processes and the host's facts, but not the slot or the host's counters.
+fn mount_proc(place: &Path) -> io::Result<()> {
+    fs::create_dir(place)?;
+    let flags = MS_NOSUID | MS_NODEV | MS_NOEXEC;
+    sys::mount(c"proc", place, c"proc", flags, c"hidepid=ptraceable").context("mount /proc")?;
+    let is_fact = |entry: &Path| {
+        HOST_FACTS
+            .iter()
+            .any(|fact| Path::new(fact).file_name() == entry.file_name())
+    };
+    entries(place)
+        .filter(|entry| !entry.is_symlink() && !is_fact(entry) && !entry.ends_with("1"))
+        .try_for_each(|entry| cover(&entry))
+}
+
+/// Makes a file or folder look empty.
+fn cover(place: &Path) -> io::Result<()> {
+    if place.is_dir() {
+        mount_empty(place)
+    } else {
+        bind(Path::new("/dev/null"), place)
+    }
 }
 
 fn mount_empty(place: &Path) -> io::Result<()> {

@@ -94,8 +94,8 @@ impl Room {
             options,
         )
         .context("mount a working folder")?;
-        let room = Room::open(path, Site::Tmpfs(path.to_owned()), seen, launch)?;
-        mkdirat(&room.top, c"shm", FOLDER_MODE)?;
+        let site = Site::Tmpfs(path.to_owned());
+        let room = Room::open(path, site, &["work", "tmp", "shm"], seen, launch)?;
         for (link, target) in links {
             symlinkat(target, &room.top, link)?;
         }
@@ -104,25 +104,45 @@ impl Room {
 
     pub fn on_disk(path: &Path, launch: &Launch) -> io::Result<Room> {
         fs::create_dir(path).context(format_args!("make {}", path.display()))?;
-        let work = path.join("work");
+        // A folder on disk costs a good part of a tiny run, so where one can serve as both, it does.
+        let (folders, work, temporary): (&[&str], _, _) =
+            if launch.wants_folder || !launch.files.is_empty() {
+                (&["work", "tmp"], path.join("work"), path.join("tmp"))
+            } else {
+                (&[], path.to_owned(), path.to_owned())
+            };
         let seen = Seen {
             program: launch
                 .program_folder
                 .as_ref()
                 .map_or_else(|| work.clone(), PathBuf::from),
-            temporary: path.join("tmp"),
+            temporary,
             work,
         };
-        Room::open(path, Site::Disk(Some(path.to_owned())), seen, launch)
+        Room::open(
+            path,
+            Site::Disk(Some(path.to_owned())),
+            folders,
+            seen,
+            launch,
+        )
     }
 
-    fn open(path: &Path, site: Site, seen: Seen, launch: &Launch) -> io::Result<Room> {
+    /// Makes `folders` in `path`. The run works in the first of them, or else in `path` itself.
+    fn open(
+        path: &Path,
+        site: Site,
+        folders: &[&str],
+        seen: Seen,
+        launch: &Launch,
+    ) -> io::Result<Room> {
         let top = open_folder(CWD, path)?;
-        mkdirat(&top, c"work", FOLDER_MODE)?;
-        mkdirat(&top, c"tmp", FOLDER_MODE)?;
+        for folder in folders {
+            mkdirat(&top, *folder, FOLDER_MODE)?;
+        }
         Ok(Room {
             seen,
-            work: open_folder(top.as_fd(), c"work")?,
+            work: open_folder(top.as_fd(), *folders.first().unwrap_or(&"."))?,
             top,
             placed: HashMap::new(),
             most_entries: MAX_ENTRIES + entries_before(launch),

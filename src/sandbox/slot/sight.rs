@@ -51,6 +51,9 @@ pub const DEVICES: [&str; 5] = [
     "/dev/urandom",
 ];
 
+/// Runtimes size their heaps by these.
+pub const HOST_FACTS: [&str; 2] = ["/proc/cpuinfo", "/proc/meminfo"];
+
 const MAX_LINKS: usize = 40;
 /// How many sights a slot keeps prepared.
 const MAX_REMEMBERED: usize = 16;
