@@ -86,9 +86,15 @@ fn walk_below(folder: BorrowedFd, depth: usize, entries: &mut u64, visit: &mut V
 
 /// Removes a folder, whatever the modes and the depth of what is in it.
 pub fn remove_tree(path: &Path) -> io::Result<()> {
-    let top = enter(CWD, path)?;
-    while !empty(top.as_fd(), top.as_fd(), 0)? {}
-    std::fs::remove_dir(path)
+    std::fs::remove_dir(path).or_else(|_| {
+        remove_contents(enter(CWD, path)?.as_fd())?;
+        std::fs::remove_dir(path)
+    })
+}
+
+pub fn remove_contents(top: BorrowedFd) -> io::Result<()> {
+    while !empty(top, top, 0)? {}
+    Ok(())
 }
 
 /// Gives false if some folders lay too deep and were moved up to `top` for another round.

@@ -97,8 +97,13 @@ impl Server {
             .then(|| room.hand_over(lost_modes))
             .transpose()?;
         let attached: Vec<_> = folder.iter().map(AsFd::as_fd).collect();
-        // The room is cleared after this, while the judge is busy with the result.
-        channel.send(&Notice::Ended(report), &attached)
+        channel.send(&Notice::Ended(report), &attached)?;
+        // The room is cleared only now, while the judge is busy with the result.
+        if let (Walls::Full(mounts), None) = (&mut self.walls, folder) {
+            // A room that cannot be moved is unmounted at once instead.
+            let _ = mounts.retire(room);
+        }
+        Ok(())
     }
 
     fn prepare(&mut self, launch: &Launch) -> io::Result<(Room, Confinement)> {

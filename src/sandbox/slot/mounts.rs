@@ -23,6 +23,10 @@ const PROGRAM: &str = "/judge-program";
 const DISPLACED: &str = "/judge-host";
 /// In the scratch folder, beside the roots: the `/proc` that each of them shows.
 const PROC: &str = "proc";
+/// In the scratch folder too: where used rooms wait to be unmounted.
+const RETIRED: &str = "retired";
+/// Unmounting waits for every processor, so it is done for this many rooms at once.
+const RETIRED_AT_ONCE: u32 = 16;
 /// The temporary folders, and their names in the room.
 const TEMPORARY: [(&str, &str); 2] = [("/tmp", "tmp"), ("/dev/shm", "shm")];
 
@@ -31,6 +35,7 @@ pub struct Mounts {
     hidden: Vec<PathBuf>,
     roots: Remembered<Root>,
     roots_made: u64,
+    retired: u32,
     last_pid: File,
 }
 
@@ -40,6 +45,7 @@ impl Mounts {
         // Or a readable folder above it would bring every root along.
         sys::mount(c"", scratch, c"", MS_UNBINDABLE, c"").context("shield the scratch folder")?;
         mount_proc(&scratch.join(PROC))?;
+        fs::create_dir(scratch.join(RETIRED))?;
         let last_pid = File::options()
             .write(true)
             .open("/proc/sys/kernel/ns_last_pid");
@@ -48,6 +54,7 @@ impl Mounts {
             hidden,
             roots: Remembered::new(),
             roots_made: 0,
+            retired: 0,
             last_pid: last_pid.context("open the PID counter")?,
         })
     }
@@ -75,6 +82,23 @@ impl Mounts {
             room,
             Confinement::Root(root.path.as_path().into_c_str()?.into_owned()),
         ))
+    }
+
+    /// Disposes of a room that the judge does not hold. When it is unmounted does not depend on
+    /// what the run did, or a later run could read that from its own mount's number.
+    pub fn retire(&mut self, room: Room) -> io::Result<()> {
+        let holder = self.stage.join(RETIRED);
+        let pile = holder.join("pile");
+        if self.retired == 0 {
+            mount_empty(&holder)?;
+            fs::create_dir(&pile)?;
+        }
+        let moved = room.move_away(&pile);
+        self.retired = (self.retired + 1) % RETIRED_AT_ONCE;
+        if self.retired == 0 {
+            sys::unmount(&holder)?;
+        }
+        moved
     }
 }
 

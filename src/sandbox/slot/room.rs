@@ -41,10 +41,9 @@ pub struct Room {
     site: Site,
 }
 
-/// Clears the room when dropped.
+/// Clears the room when dropped, unless the path was taken out to be cleared by others.
 enum Site {
-    Tmpfs(PathBuf),
-    /// Holds no path once the judge has taken the folder over.
+    Tmpfs(Option<PathBuf>),
     Disk(Option<PathBuf>),
 }
 
@@ -52,7 +51,7 @@ impl Drop for Site {
     fn drop(&mut self) {
         // No later run can reach what stays: it is covered, or outside that run's rules.
         let _ = match self {
-            Site::Tmpfs(path) => sys::unmount(&*path),
+            Site::Tmpfs(path) => path.as_deref().map_or(Ok(()), sys::unmount),
             Site::Disk(path) => path.as_deref().map_or(Ok(()), disk::remove_tree),
         };
     }
@@ -94,7 +93,7 @@ impl Room {
             options,
         )
         .context("mount a working folder")?;
-        let site = Site::Tmpfs(path.to_owned());
+        let site = Site::Tmpfs(Some(path.to_owned()));
         let room = Room::open(path, site, &["work", "tmp", "shm"], seen, launch)?;
         for (link, target) in links {
             symlinkat(target, &room.top, link)?;
@@ -212,11 +211,29 @@ impl Room {
         })
     }
 
+    fn holds_nothing(&self, fill: Option<Fill>) -> bool {
+        fill.is_some() && fill == self.before && self.placed.is_empty()
+    }
+
+    /// Frees what a tmpfs holds, and moves it out of the run's root to `place`.
+    pub fn move_away(mut self, place: &Path) -> io::Result<()> {
+        if !self.holds_nothing(self.fill()) {
+            disk::remove_contents(self.top.as_fd())?;
+        }
+        if let Site::Tmpfs(site) = &mut self.site
+            && let Some(path) = site
+        {
+            sys::mount(&*path, place, c"", libc::MS_MOVE, c"")?;
+            *site = None;
+        }
+        Ok(())
+    }
+
     /// The bytes in files beyond the placed ones, or `u64::MAX` if there are too many files.
     /// `processes` are searched for files that are open but have no name.
     pub fn written(&self, limit: u64, processes: &[i32]) -> u64 {
         let fill = self.fill();
-        if fill.is_some() && fill == self.before && self.placed.is_empty() {
+        if self.holds_nothing(fill) {
             return 0;
         }
         let (mut total, mut counted) = (0u64, HashSet::new());
