@@ -1,6 +1,7 @@
 //! An automated judge and test harness for programming contests.
 
 mod archive;
+mod compile;
 mod config;
 mod formats;
 mod model;

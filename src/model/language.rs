@@ -1,9 +1,122 @@
 //! Languages as data.
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::units::GIB;
+
+/// The language of a program that is already built, or of a `#!` script.
+pub const EXECUTABLE_LANGUAGE: &str = "executable";
+/// The language of a jury's folder with its own `build` and `run` scripts.
+pub const SCRIPTS_LANGUAGE: &str = "scripts";
+
+/// What may stand in braces in a [`Recipe`].
+pub const PLACEHOLDERS: [&str; 12] = [
+    "source",
+    "sources",
+    "package",
+    "binary",
+    "folder",
+    "class",
+    "flags",
+    "include-path",
+    "memory-mib",
+    "heap-mib",
+    "stack-mib",
+    "stack-kib",
+];
+
 /// How to find a toolchain, and how to build and run its programs.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Language {
     pub id: String,
     pub name: String,
+    /// Without the dot. Of two languages that list one, the earlier in the table has it.
     pub extensions: Vec<String>,
+    /// The language whose sources it runs too, as PyPy does Python's.
+    pub dialect_of: Option<String>,
+    pub toolchain: Toolchain,
+    pub recipe: Recipe,
+    /// What a lone source is renamed to, where the toolchain reads a meaning into file names.
+    pub file_stem: Option<String>,
+    /// The toolchain takes 8-bit text as it is, and transcoding would change the program's strings.
+    pub eight_bit: bool,
+    /// A program that does nothing. If it doesn't build, the toolchain is at fault.
+    pub sample: Option<String>,
+}
+
+/// The part of a language that acts outside the sandbox. It never comes from a job.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Toolchain {
+    /// Names on `PATH`, or paths. The first is the main one.
+    pub tools: Vec<String>,
+    /// What relative paths start from.
+    #[serde(skip)]
+    pub base: PathBuf,
+    /// Prints the real place of the tool that it runs, or that tool's prefix; then any other folders it needs.
+    pub locate: Vec<String>,
+    pub version: Vec<String>,
+    /// More paths that runs may read. A final `*` matches any ending.
+    pub readable: Vec<String>,
+    /// The command that installs it.
+    pub install: Option<String>,
+}
+
+/// The part of a language that acts inside the sandbox. It travels with each program.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Recipe {
+    /// Empty if there is nothing to build.
+    pub build: Vec<String>,
+    pub run: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    /// Flags that not every toolchain takes, best first. The first set that it takes is used.
+    pub flag_choices: Vec<Vec<String>>,
+    pub flags: Vec<String>,
+    /// Fills the folder `.cache` once; each build starts with a copy of its own.
+    pub warm_up: Vec<String>,
+    /// A header worth precompiling.
+    pub header: Option<String>,
+    /// What a failed run says on stderr when it was refused memory.
+    pub out_of_memory: Vec<String>,
+    pub time_factor: f64,
+    pub build_time: Duration,
+    pub build_memory: u64,
+}
+
+impl Default for Recipe {
+    fn default() -> Self {
+        Self {
+            build: Vec::new(),
+            run: Vec::new(),
+            env: BTreeMap::new(),
+            flag_choices: Vec::new(),
+            flags: Vec::new(),
+            warm_up: Vec::new(),
+            header: None,
+            out_of_memory: Vec::new(),
+            time_factor: 1.0,
+            build_time: Duration::from_secs(30),
+            build_memory: 2 * GIB,
+        }
+    }
+}
+
+/// Whether a word of `command` holds this placeholder.
+pub fn mentions(command: &[String], placeholder: &str) -> bool {
+    let braced = format!("{{{placeholder}}}");
+    command.iter().any(|word| word.contains(&braced))
+}
+
+/// Each `{name}` in `word`, with the offset of its brace. `${name}` is the shell's own.
+pub fn braced_names(word: &str) -> impl Iterator<Item = (usize, &str)> {
+    word.match_indices('{').filter_map(|(at, _)| {
+        let (name, _) = word[at + 1..].split_once('}')?;
+        let is_name = name
+            .chars()
+            .all(|c| c.is_ascii_lowercase() || "-_".contains(c));
+        (is_name && !name.is_empty() && !word[..at].ends_with('$')).then_some((at, name))
+    })
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Digest;
+use super::{Digest, Recipe};
 
 /// A source file, a folder of sources, or a built executable.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -45,17 +45,26 @@ impl Source {
 }
 
 /// All that a machine with the toolchain needs to build and run a program. It holds no local path.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Program {
     /// A language id.
     pub language: String,
     /// Relative names and contents.
     pub files: Vec<(String, Digest)>,
+    /// The file that it starts from.
+    pub entry: String,
+    /// The files that the compiler is given.
+    pub sources: Vec<String>,
+    /// The main class, in a language that starts from one.
+    pub class: String,
+    /// Folders on the include path, where `""` is the top.
+    pub includes: Vec<String>,
+    pub recipe: Recipe,
 }
 
 impl Program {
     /// What the language's time limit is multiplied by.
     pub fn time_factor(&self) -> f64 {
-        1.0
+        self.recipe.time_factor
     }
 }

@@ -1,0 +1,360 @@
+//! Builds each program once, by content.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::BuildError::{self, Failed, Rejected};
+use super::command::{BINARY, Context};
+use super::gather::{self, MOST_FILES, is_inside};
+use super::header::{self, Headers};
+use super::languages::{interpreter, stem_and_extension};
+use super::memo::Memo;
+use super::toolchain::Installed;
+use super::{Built, Languages, compiler, locate};
+use crate::model::{Digest, EXECUTABLE_LANGUAGE, Language, Program, SCRIPTS_LANGUAGE, mentions};
+use crate::sandbox::{Data, Entry, Folder, PROGRAM_FOLDER, Placed, Request, Sandbox};
+use crate::store::{Store, StoreError};
+use crate::text::one_line;
+
+/// Changes when the same program would be built differently.
+const BUILD_FORMAT: (u32, &str) = (1, env!("CARGO_PKG_VERSION"));
+/// Runs a command on a copy of the warmed cache, which is no part of the product.
+const WITH_CACHE: &str = r#"cp -R "$0/.cache" .cache 2>/dev/null; "$@" && rm -rf .cache"#;
+
+pub struct Builder {
+    languages: Arc<Languages>,
+    store: Arc<Store>,
+    sandbox: Arc<dyn Sandbox>,
+    toolchains: Memo<String, Arc<Installed>>,
+    builds: Memo<Digest, Arc<Built>>,
+    /// Samples and warmed caches.
+    aids: Memo<Digest, PathBuf>,
+    headers: Headers,
+}
+
+impl Builder {
+    pub fn new(languages: Arc<Languages>, store: Arc<Store>, sandbox: Arc<dyn Sandbox>) -> Self {
+        Self {
+            languages,
+            store,
+            sandbox,
+            toolchains: Memo::default(),
+            builds: Memo::default(),
+            aids: Memo::default(),
+            headers: Headers::default(),
+        }
+    }
+
+    /// The identity and version of the program's toolchain. It starts no process when the store is warm.
+    pub fn fingerprint(&self, program: &Program) -> Result<Digest, BuildError> {
+        Ok(self.toolchain(&program.language)?.identity())
+    }
+
+    pub fn has_toolchain(&self, language: &str) -> bool {
+        self.toolchain(language).is_ok()
+    }
+
+    /// Announces programs that are about to be built, so that work they share is done once.
+    pub fn expect(&self, programs: &[&Program]) {
+        programs
+            .iter()
+            .for_each(|program| self.headers.expect(program));
+    }
+
+    pub fn build(&self, program: &Program) -> Result<Arc<Built>, BuildError> {
+        let name = Digest::of_value(program);
+        let build = || {
+            self.builds
+                .get(name, || self.find_or_make(program).map(Arc::new))
+        };
+        let built = build()?;
+        if built.folder.exists() {
+            return Ok(built);
+        }
+        // The cache was pruned meanwhile.
+        self.builds.forget(&name);
+        build()
+    }
+
+    fn toolchain(&self, id: &str) -> Result<Arc<Installed>, BuildError> {
+        self.toolchains.get(id.to_owned(), || {
+            let installed = match (id, self.languages.get(id)) {
+                (EXECUTABLE_LANGUAGE, _) => Installed::default(),
+                (SCRIPTS_LANGUAGE, _) => {
+                    let all = self.languages.all().iter();
+                    let present: Vec<_> = all.flat_map(|known| self.toolchain(&known.id)).collect();
+                    Installed::union(present.iter().map(Arc::as_ref))
+                }
+                (_, Some(language)) => Installed::find(language, &self.store)?,
+                (_, None) => {
+                    let id = one_line(id);
+                    return Err(Failed(format!(
+                        "this machine's judge.toml has no language `{id}`"
+                    )));
+                }
+            };
+            Ok(Arc::new(installed))
+        })
+    }
+
+    /// All that a folder in the store depends on. A build that could see the host is never used by one that can't.
+    fn key(&self, what: &impl serde::Serialize, installed: &Installed) -> Digest {
+        Digest::of_value(&(
+            BUILD_FORMAT,
+            what,
+            installed.identity(),
+            self.sandbox.level(),
+        ))
+    }
+
+    fn find_or_make(&self, program: &Program) -> Result<Built, BuildError> {
+        check(program)?;
+        let installed = self.toolchain(&program.language)?;
+        let key = self.key(program, &installed);
+        let folder = match self.store.folder(key) {
+            Some(folder) => folder,
+            None if program.recipe.build.is_empty() => self
+                .store
+                .save_folder(key, |folder| self.unpack(program, folder))?,
+            None => self.compile_as_able(program, &installed, key)?,
+        };
+        if program.language == EXECUTABLE_LANGUAGE {
+            check_interpreter(&folder.join(&program.entry))?;
+        }
+        Ok(Built {
+            program: program.clone(),
+            installed,
+            folder,
+        })
+    }
+
+    fn unpack(&self, program: &Program, folder: &Path) -> Result<(), StoreError> {
+        for (name, digest) in &program.files {
+            let (path, mut content) = (folder.join(name), self.store.get(*digest)?);
+            let mut write = || {
+                fs::create_dir_all(path.parent().unwrap_or(folder))?;
+                let mut file = File::options()
+                    .write(true)
+                    .create_new(true)
+                    .mode(0o755)
+                    .open(&path)?;
+                io::copy(&mut content, &mut file)
+            };
+            write().map_err(StoreError::at(folder))?;
+        }
+        Ok(())
+    }
+
+    /// A refusal is the source's fault only if the same flags build a program that does nothing.
+    fn compile_as_able(
+        &self,
+        program: &Program,
+        installed: &Installed,
+        key: Digest,
+    ) -> Result<PathBuf, BuildError> {
+        let sample = self.sample(program)?;
+        let mut choices = program.recipe.flag_choices.clone();
+        choices.resize(choices.len().max(1), Vec::new());
+        let mut complaint = String::new();
+        for choice in choices {
+            let flags = [choice, program.recipe.flags.clone()].concat();
+            let Some(sample) = &sample else {
+                return self.compile(program, installed, &flags, key);
+            };
+            let sample_key = self.key(&(sample, &flags), installed);
+            let outcome = match self.aids.peek(&sample_key) {
+                Some(Err(Rejected(message))) => Err(Rejected(message)),
+                _ => self.compile(program, installed, &flags, key),
+            };
+            if !matches!(outcome, Err(Rejected(_))) {
+                return outcome;
+            }
+            match self.aid(sample_key, || {
+                self.compile(sample, installed, &flags, sample_key)
+            }) {
+                Ok(_) => return outcome,
+                Err(Rejected(message)) => complaint = message,
+                Err(error) => return Err(error),
+            }
+        }
+        let id = &program.language;
+        Err(Failed(format!(
+            "the toolchain of `{id}` can't build even an empty program:\n{complaint}"
+        )))
+    }
+
+    fn sample(&self, like: &Program) -> Result<Option<Program>, StoreError> {
+        let Some(Language {
+            sample: Some(text), ..
+        }) = self.languages.get(&like.language)
+        else {
+            return Ok(None);
+        };
+        let name = format!("Main.{}", stem_and_extension(&like.entry).1);
+        let mut recipe = like.recipe.clone();
+        recipe.header = None;
+        Ok(Some(Program {
+            language: like.language.clone(),
+            files: vec![(name.clone(), self.store.add_bytes(text.as_bytes())?)],
+            sources: vec![name.clone()],
+            entry: name,
+            class: "Main".into(),
+            includes: Vec::new(),
+            recipe,
+        }))
+    }
+
+    fn aid(
+        &self,
+        key: Digest,
+        make: impl FnOnce() -> Result<PathBuf, BuildError>,
+    ) -> Result<PathBuf, BuildError> {
+        self.aids
+            .get(key, || self.store.folder(key).map_or_else(make, Ok))
+    }
+
+    fn compile(
+        &self,
+        program: &Program,
+        installed: &Installed,
+        flags: &[String],
+        key: Digest,
+    ) -> Result<PathBuf, BuildError> {
+        let context = Context {
+            program,
+            installed,
+            limits: compiler::limits(&program.recipe),
+            builds: true,
+            flags,
+        };
+        let read = |(_, digest): &(String, Digest)| self.store.read(*digest);
+        let contents: Vec<Vec<u8>> = program.files.iter().map(read).collect::<Result<_, _>>()?;
+        let (cache, header) = (self.warmed_cache(&context), self.header(&context));
+        let mut request = context.request(&program.recipe.build, cache.as_deref());
+        let files = program.files.iter().zip(&contents);
+        request.files = files
+            .map(|((name, _), bytes)| placed(name, bytes))
+            .collect();
+        if cache.is_some() {
+            let shell = ["/bin/sh", "-c", WITH_CACHE, PROGRAM_FOLDER];
+            request.command.splice(..0, shell.map(str::to_owned));
+        }
+        // Only a plain build may refuse a source, so the header changes no verdict and no message.
+        let quick = header.as_deref().and_then(|header| {
+            let mut request = Request {
+                program_folder: Some(header),
+                ..request.clone()
+            };
+            request.command.push(format!("-I{PROGRAM_FOLDER}"));
+            compiler::run(&*self.sandbox, request).ok()
+        });
+        let product = quick.map_or_else(|| compiler::run(&*self.sandbox, request), Ok)?;
+        if mentions(&program.recipe.run, "binary")
+            && !matches!(product.open(BINARY), Ok(Entry::File(_)))
+        {
+            return Err(Rejected(
+                "the build made no executable: is this a whole program?".into(),
+            ));
+        }
+        self.keep(&product, key)
+    }
+
+    fn keep(&self, product: &Folder, key: Digest) -> Result<PathBuf, BuildError> {
+        let copy = |folder: &Path| product.copy_to(folder).map_err(StoreError::at(folder));
+        Ok(self.store.save_folder(key, copy)?)
+    }
+
+    /// No source has a part in it, so none can spoil it for another.
+    fn warmed_cache(&self, context: &Context) -> Option<PathBuf> {
+        let recipe = &context.program.recipe;
+        recipe.warm_up.first()?;
+        let key = self.key(&(&recipe.warm_up, &recipe.env), context.installed);
+        let make = || {
+            let mut request = Context {
+                flags: &[],
+                ..*context
+            }
+            .request(&recipe.warm_up, None);
+            request.limits.cpu *= 4;
+            request.limits.wall *= 4;
+            self.keep(&compiler::run(&*self.sandbox, request)?, key)
+        };
+        self.aid(key, make).ok()
+    }
+
+    fn header(&self, context: &Context) -> Option<PathBuf> {
+        let Context {
+            program, installed, ..
+        } = *context;
+        let name = header::leading(program, &self.store)?;
+        let key = self.key(&(name, &program.recipe, context.flags), installed);
+        let would_gain = |other: &Program| {
+            header::leading(other, &self.store).is_some()
+                && self.store.folder(self.key(other, installed)).is_none()
+        };
+        let make = || {
+            let (command, files) = header::recipe(&program.recipe.build, name);
+            let mut request = context.request(&command, None);
+            request.files = files
+                .iter()
+                .map(|(name, text)| placed(name, text.as_bytes()))
+                .collect();
+            self.keep(&compiler::run(&*self.sandbox, request).ok()?, key)
+                .ok()
+        };
+        self.headers
+            .get(key, program, &self.store, would_gain, make)
+    }
+}
+
+fn placed<'a>(name: &str, bytes: &'a [u8]) -> Placed<'a> {
+    Placed {
+        name: name.to_owned(),
+        aliases: Vec::new(),
+        data: Data::Bytes(bytes),
+        executable: name == "build"
+            || bytes.starts_with(b"#!")
+            || bytes.starts_with(super::executable::MAGIC),
+    }
+}
+
+/// A program may come from another machine.
+fn check(program: &Program) -> Result<(), BuildError> {
+    let names = program.files.iter().map(|(name, _)| name);
+    let named = program.includes.iter().chain([&program.entry]);
+    let mut all = names
+        .chain(&program.sources)
+        .chain(named.filter(|name| !name.is_empty()));
+    if let Some(name) = all.find(|name| !is_inside(name)) {
+        let name = one_line(name);
+        return Err(Failed(format!(
+            "the file name `{name}` leads out of the program's folder"
+        )));
+    }
+    if program.recipe.run.is_empty() || program.files.len() > 2 * MOST_FILES {
+        return Err(Failed(
+            "the program has no run command, or too many files".into(),
+        ));
+    }
+    Ok(())
+}
+
+/// A missing interpreter is this machine's lack, not a crash of the script.
+fn check_interpreter(script: &Path) -> Result<(), BuildError> {
+    let Some(name) = interpreter(&gather::head(script, 256).unwrap_or_default()) else {
+        return Ok(());
+    };
+    let mut places = locate::SYSTEM_PATH
+        .iter()
+        .map(|folder| Path::new(folder).join(&name));
+    if places.any(|path| locate::is_system(&path) && locate::is_executable(&path)) {
+        return Ok(());
+    }
+    Err(Failed(format!(
+        "the script's interpreter `{}` is not among the system's programs; install it, or add its language to judge.toml",
+        one_line(name)
+    )))
+}

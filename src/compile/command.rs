@@ -1,0 +1,140 @@
+//! Fills in the placeholders of a recipe's commands.
+
+use std::path::Path;
+
+use super::gather::text_of;
+use super::languages::folder_name;
+use super::toolchain::Installed;
+use crate::model::{Program, braced_names, mentions};
+use crate::sandbox::{Data, Limits, PROGRAM_FOLDER, Request, WORK_FOLDER};
+use crate::text::shell_line;
+use crate::text::units::MIB;
+
+pub const BINARY: &str = "a.out";
+/// What a virtual machine needs beside its heap.
+const RUNTIME_MIB: u64 = 40;
+/// The JVM refuses more.
+const LARGEST_STACK_MIB: u64 = 1024;
+
+/// What the placeholders stand for in one command.
+pub struct Context<'a> {
+    pub program: &'a Program,
+    pub installed: &'a Installed,
+    pub limits: Limits,
+    /// A build has the program's files in its working folder; a run has them in the program's folder.
+    pub builds: bool,
+    pub flags: &'a [String],
+}
+
+impl<'a> Context<'a> {
+    pub fn request(&self, template: &[String], folder: Option<&'a Path>) -> Request<'a> {
+        let env = self.program.recipe.env.iter();
+        let env = env.map(|(name, value)| (name.clone(), self.fill(value)));
+        let env = env
+            .filter(|(name, value)| !value.is_empty() || self.program.recipe.env[name].is_empty());
+        let path = ("PATH".to_owned(), self.installed.path());
+        Request {
+            command: self.command(template),
+            env: [path].into_iter().chain(env).collect(),
+            readable: &self.installed.readable,
+            program_folder: folder,
+            files: Vec::new(),
+            stdin: Data::Bytes(&[]),
+            limits: self.limits,
+            wants_folder: self.builds,
+            builds: self.builds,
+        }
+    }
+
+    fn command(&self, template: &[String]) -> Vec<String> {
+        let Some((head, rest)) = template.split_first() else {
+            return Vec::new();
+        };
+        let tool = self.installed.tools.get(head);
+        let mut command = vec![tool.map_or_else(|| self.fill(head), text_of)];
+        if !mentions(template, "flags") && self.builds && !head.ends_with("sh") {
+            command.extend_from_slice(self.flags);
+        }
+        for word in rest {
+            let name = word
+                .strip_prefix('{')
+                .and_then(|word| word.strip_suffix('}'));
+            match name.and_then(|name| self.list(name)) {
+                Some(words) => command.extend(words),
+                None => command.push(self.fill(word)),
+            }
+        }
+        command
+    }
+
+    /// A word with spaces is a line for a shell, so there names are quoted.
+    fn fill(&self, word: &str) -> String {
+        let (mut filled, mut done) = (String::new(), 0);
+        for (at, name) in braced_names(word) {
+            let Some(values) = self.list(name).or_else(|| Some(vec![self.value(name)?])) else {
+                continue;
+            };
+            filled.push_str(&word[done..at]);
+            filled.push_str(&match word.contains(' ') {
+                true => shell_line(values),
+                false => values.join(" "),
+            });
+            done = at + name.len() + "{}".len();
+        }
+        filled + &word[done..]
+    }
+
+    fn list(&self, name: &str) -> Option<Vec<String>> {
+        let Program { sources, entry, .. } = self.program;
+        let is_beside_entry = |name: &&String| folder_name(name) == folder_name(entry);
+        Some(match name {
+            "sources" => sources.iter().map(|name| self.path(name)).collect(),
+            "package" => sources
+                .iter()
+                .filter(is_beside_entry)
+                .map(|name| self.path(name))
+                .collect(),
+            "flags" => self.flags.to_vec(),
+            _ => return None,
+        })
+    }
+
+    fn value(&self, name: &str) -> Option<String> {
+        let memory = (self.limits.memory / MIB).max(4);
+        let stack = memory.min(LARGEST_STACK_MIB);
+        let folder = if self.builds {
+            WORK_FOLDER
+        } else {
+            PROGRAM_FOLDER
+        };
+        Some(match name {
+            "source" => self.path(&self.program.entry),
+            "binary" => format!("{folder}/{BINARY}"),
+            "folder" => folder.to_owned(),
+            "class" => self.program.class.clone(),
+            "include-path" => {
+                let includes = self.program.includes.iter();
+                let folders: Vec<String> = includes.map(|name| self.path(name)).collect();
+                folders.join(":")
+            }
+            "memory-mib" => memory.to_string(),
+            "heap-mib" => memory
+                .saturating_sub(RUNTIME_MIB)
+                .max(memory / 2)
+                .to_string(),
+            "stack-mib" => stack.to_string(),
+            // A little short, so that the runtime sees the end coming.
+            "stack-kib" => (stack * 1000).to_string(),
+            _ => return None,
+        })
+    }
+
+    /// No name reads as an option.
+    fn path(&self, name: &str) -> String {
+        match self.builds {
+            true if name.starts_with(char::is_alphanumeric) => name.to_owned(),
+            true => format!("./{name}"),
+            false => format!("{PROGRAM_FOLDER}/{name}"),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Runs a compiler in the sandbox, and tells whose fault a failure is.
+
+use std::time::Duration;
+
+use super::BuildError::{self, Failed, Rejected};
+use super::built::window;
+use crate::model::Recipe;
+use crate::sandbox::{Data, Finished, Folder, Limits, Outcome, Request, Sandbox, signal_name};
+use crate::text::units::{self, MIB};
+use crate::text::{printable, shorten};
+
+const OUTPUT: u64 = 512 * MIB;
+const MESSAGE_LINES: usize = 60;
+const MESSAGE_WIDTH: usize = 300;
+/// What compilers say when the machine let them down.
+const HOST_TROUBLE: [&str; 6] = [
+    "No space left on device",
+    "no space left on device",
+    "Disk quota exceeded",
+    "Killed signal terminated program",
+    "Resource temporarily unavailable",
+    "Input/output error",
+];
+
+pub fn limits(recipe: &Recipe) -> Limits {
+    let cpu = recipe.build_time.min(Duration::from_secs(3600));
+    Limits {
+        cpu,
+        wall: cpu * 2 + Duration::from_secs(5),
+        memory: recipe.build_memory,
+        output: OUTPUT,
+        processes: 200,
+    }
+}
+
+/// The working folder of a build that went well.
+pub fn run(sandbox: &dyn Sandbox, mut request: Request) -> Result<Folder, BuildError> {
+    let mut finished = sandbox.run(&request)?;
+    // A slow disk looks like idleness, so the clock never decides at the first try.
+    if let Outcome::WallLimit { idle } = finished.outcome {
+        request.limits.wall *= if idle { 1 } else { 5 };
+        finished = sandbox.run(&request)?;
+    }
+    let limits = request.limits;
+    let over = |limit: String| Rejected(format!("the compiler went over its {limit}"));
+    Err(match finished.outcome {
+        Outcome::Exited(0) => {
+            return finished
+                .folder
+                .ok_or(Failed("the build left no folder".into()));
+        }
+        Outcome::CpuLimit => over(format!("time limit of {}", units::time(limits.cpu))),
+        Outcome::MemoryLimit => over(format!("memory limit of {}", units::size(limits.memory))),
+        Outcome::OutputLimit => over(format!("output limit of {}", units::size(limits.output))),
+        Outcome::ProcessLimit => over(format!("limit of {} processes", limits.processes)),
+        Outcome::WallLimit { idle: true } => over(format!(
+            "wall time limit of {}, idle",
+            units::time(limits.wall)
+        )),
+        Outcome::WallLimit { idle: false } => {
+            Failed("the machine is too busy: the compiler got too little time; run again".into())
+        }
+        Outcome::Signalled(libc::SIGKILL) => {
+            Failed("the compiler was killed from outside; is the machine short of memory?".into())
+        }
+        Outcome::Signalled(signal) => {
+            let ending = format!("the compiler was ended by {}", signal_name(signal));
+            refusal(&finished, &request, ending)
+        }
+        Outcome::Exited(code) => refusal(
+            &finished,
+            &request,
+            format!("the compiler exited with code {code}"),
+        ),
+    })
+}
+
+fn refusal(finished: &Finished, request: &Request, ending: String) -> BuildError {
+    let said = printable([window(&finished.stdout, 0), window(&finished.stderr, 0)].concat());
+    let is_quoted = |text: &str| {
+        let holds = |bytes| memchr::memmem::find(bytes, text.as_bytes()).is_some();
+        request
+            .files
+            .iter()
+            .any(|file| matches!(file.data, Data::Bytes(bytes) if holds(bytes)))
+    };
+    if HOST_TROUBLE
+        .iter()
+        .any(|text| said.contains(text) && !is_quoted(text))
+    {
+        return Failed(format!(
+            "this machine failed the compiler:\n{}",
+            excerpt(&said)
+        ));
+    }
+    Rejected(if said.trim().is_empty() {
+        ending
+    } else {
+        excerpt(&said)
+    })
+}
+
+/// The start of a message, without as many warnings as would push its first error out.
+fn excerpt(said: &str) -> String {
+    let lines: Vec<&str> = said.trim_end().lines().collect();
+    let first_error = lines.iter().position(|line| line.contains("error"));
+    let skipped = first_error
+        .filter(|at| *at > MESSAGE_LINES / 2)
+        .map_or(0, |at| at - 3);
+    let kept = lines.iter().skip(skipped).take(MESSAGE_LINES);
+    let mut shown: Vec<String> = kept.map(|line| shorten(line, MESSAGE_WIDTH)).collect();
+    if shown.len() + skipped < lines.len() {
+        shown.push("…".into());
+    }
+    if skipped > 0 {
+        shown.insert(0, "…".into());
+    }
+    shown.join("\n")
+}

@@ -1,0 +1,106 @@
+//! Which of a program's files it starts from, and which the compiler is given.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::java::Outline;
+use super::languages::{file_name, folder_name, joined, stem_and_extension};
+use super::pattern;
+
+/// Relative names and contents.
+pub type Files = BTreeMap<String, Vec<u8>>;
+
+/// The source that `wanted` names: by its path, its file name or its stem.
+pub fn named<'a>(sources: &'a [String], wanted: &str) -> Option<&'a String> {
+    let ending = format!("/{wanted}");
+    let whole = sources.iter().find(|name| *name == wanted);
+    whole
+        .or_else(|| sources.iter().find(|name| name.ends_with(&ending)))
+        .or_else(|| {
+            sources
+                .iter()
+                .find(|name| stem_and_extension(name).0 == wanted)
+        })
+}
+
+/// The sources that are most like a program's start. One, unless the choice is a guess.
+pub fn likeliest<'a>(sources: &'a [String], files: &Files, folder: &str) -> Vec<&'a String> {
+    let mut left: Vec<&String> = sources.iter().collect();
+    if left.len() < 2 {
+        return left;
+    }
+    let imported = imported_words(sources, files);
+    let stem = |name: &str| stem_and_extension(name).0.to_lowercase();
+    let has_main = pattern!(r"\b(?:fn|func|int|void|signed|int32_t)\s+main\s*\(|__main__");
+    let signs: [&dyn Fn(&str) -> bool; 5] = [
+        &|name| stem(name) == "__main__",
+        &|name| stem(name) == "main",
+        &|name| !imported.contains(stem(name).as_bytes()),
+        &|name| files.get(name).is_some_and(|text| has_main.is_match(text)),
+        &|name| stem(name) == folder.to_lowercase(),
+    ];
+    for sign in signs {
+        if left.iter().any(|name| sign(name)) {
+            left.retain(|name| sign(name));
+        }
+    }
+    left.sort_by_key(|name| name.matches('/').count());
+    left
+}
+
+fn imported_words(sources: &[String], files: &Files) -> HashSet<Vec<u8>> {
+    let import = pattern!(
+        r"(?m)\b(?:import|from|require|require_relative|mod|use|include)\b[^;\n]*|^\s*(?i:uses)\b[^;]*"
+    );
+    let texts = sources.iter().filter_map(|name| files.get(name));
+    let statements = texts.flat_map(|text| import.find_iter(text));
+    let words =
+        statements.flat_map(|found| pattern!(r"[-\w\x80-\xFF]+").find_iter(found.as_bytes()));
+    words
+        .map(|word| word.as_bytes().to_ascii_lowercase())
+        .collect()
+}
+
+/// Drops the sources that another one `#include`s, which would otherwise be compiled twice.
+pub fn drop_included(sources: &mut Vec<String>, files: &Files) {
+    if sources.len() < 2 {
+        return;
+    }
+    let include = pattern!(r#"(?m)^[ \t]*#[ \t]*include[ \t]*"(?:[^"\n]*/)?([^"/\n]+)""#);
+    let found = files.values().flat_map(|text| include.captures_iter(text));
+    let included: HashSet<Vec<u8>> = found.map(|found| found[1].to_vec()).collect();
+    let stands_alone = |name: &String| !included.contains(file_name(name).as_bytes());
+    if sources.iter().any(stands_alone) {
+        sources.retain(stands_alone);
+    }
+}
+
+/// The name that a source must have for `javac` to take it.
+pub fn class_file_name(name: &str, source: &[u8]) -> String {
+    let (stem, extension) = stem_and_extension(name);
+    let outline = Outline::of(source);
+    let is_implicit = outline.mains.iter().any(String::is_empty);
+    let public = outline.public.filter(|class| class.len() < 200);
+    let stem = public
+        .as_deref()
+        .unwrap_or(if is_implicit { "Main" } else { stem });
+    joined(folder_name(name), &format!("{stem}.{extension}"))
+}
+
+/// The class to start: the one that is `wanted`, else `Main`, else the first with a `main` method.
+pub fn main_class(sources: &[String], files: &Files, wanted: Option<&str>) -> Option<String> {
+    let mut classes = Vec::new();
+    for name in sources {
+        let outline = Outline::of(files.get(name)?);
+        let stem = stem_and_extension(name).0;
+        for class in &outline.mains {
+            let class = if class.is_empty() { stem } else { class };
+            let qualified = outline.qualified(class);
+            let is_wanted = [class, &qualified, file_name(name)]
+                .map(Some)
+                .contains(&wanted);
+            classes.push(((!is_wanted, class != "Main", class != stem), qualified));
+        }
+    }
+    let best = classes.into_iter().min_by_key(|(rank, _)| *rank);
+    best.map(|(_, class)| class)
+}

@@ -1,0 +1,54 @@
+//! Work that is done once a key, however many threads ask.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::BuildError;
+
+/// A worker outlives a full disk or a missing toolchain, so it tries again after this long.
+const FAILURE_LIFE: Duration = Duration::from_secs(60);
+
+type Cell<V> = Arc<OnceLock<(Result<V, BuildError>, Instant)>>;
+
+pub struct Memo<K, V>(Mutex<HashMap<K, Cell<V>>>);
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Eq + Hash, V: Clone> Memo<K, V> {
+    /// Waits if another thread is at this key's work.
+    pub fn get(
+        &self,
+        key: K,
+        work: impl FnOnce() -> Result<V, BuildError>,
+    ) -> Result<V, BuildError> {
+        let cell = {
+            let mut cells = lock(&self.0);
+            let cell = cells.entry(key).or_default();
+            if matches!(cell.get(), Some((Err(BuildError::Failed(_)), at)) if at.elapsed() > FAILURE_LIFE)
+            {
+                *cell = Cell::default();
+            }
+            Arc::clone(cell)
+        };
+        cell.get_or_init(|| (work(), Instant::now())).0.clone()
+    }
+
+    /// The outcome, if the work is over.
+    pub fn peek(&self, key: &K) -> Option<Result<V, BuildError>> {
+        Some(lock(&self.0).get(key)?.get()?.0.clone())
+    }
+
+    pub fn forget(&self, key: &K) {
+        lock(&self.0).remove(key);
+    }
+}
+
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

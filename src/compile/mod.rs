@@ -1,0 +1,64 @@
+//! From sources to programs that run: languages, toolchains, and builds by content.
+
+mod builder;
+mod built;
+mod command;
+mod compiler;
+mod entry;
+mod executable;
+mod gather;
+mod header;
+mod java;
+mod languages;
+mod locate;
+mod memo;
+mod repair;
+mod snapshot;
+mod toolchain;
+
+pub use builder::Builder;
+pub use built::Built;
+pub use languages::Languages;
+pub use snapshot::{Snapshot, SnapshotError};
+
+use crate::sandbox::SandboxError;
+use crate::store::StoreError;
+
+/// Why there is no program to run.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum BuildError {
+    /// The source's fault: the compiler's message, or the limit that it hit.
+    #[error("{0}")]
+    Rejected(String),
+    /// Not the source's fault.
+    #[error("{0}")]
+    Failed(String),
+    #[error("interrupted")]
+    Cancelled,
+}
+
+impl From<StoreError> for BuildError {
+    fn from(error: StoreError) -> Self {
+        Self::Failed(error.to_string())
+    }
+}
+
+impl From<SandboxError> for BuildError {
+    fn from(error: SandboxError) -> Self {
+        match error {
+            SandboxError::Cancelled => Self::Cancelled,
+            _ => Self::Failed(error.to_string()),
+        }
+    }
+}
+
+/// A pattern that is written in the code, compiled on first use.
+macro_rules! pattern {
+    ($text:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex::bytes::Regex> = std::sync::LazyLock::new(|| {
+            regex::bytes::Regex::new(concat!("(?-u)", $text)).expect("a valid pattern")
+        });
+        &*PATTERN
+    }};
+}
+use pattern;

@@ -1,0 +1,51 @@
+//! Makes a source's bytes what its toolchain reads.
+
+use super::pattern;
+use crate::text::{Encoding, decode};
+
+/// Mends the encoding and line ends of `bytes`, and says what was done.
+pub fn repair(bytes: &mut Vec<u8>, takes_eight_bit: bool) -> Vec<String> {
+    let mut repairs = Vec::new();
+    let decoded = decode(bytes);
+    match decoded.encoding {
+        Encoding::Utf8 => {}
+        Encoding::Windows1251 if takes_eight_bit || declares_encoding(bytes) => {}
+        Encoding::Utf8WithBom => {
+            bytes.drain(.."\u{FEFF}".len());
+            repairs.push("its byte order mark was removed".into());
+        }
+        encoding => {
+            *bytes = decoded.text.into_bytes();
+            repairs.push(format!(
+                "it was converted from {} to UTF-8",
+                encoding.name()
+            ));
+        }
+    }
+    if bytes.contains(&b'\r') {
+        // Compilers read CRLF as LF anyway, so only the other cases are worth a note.
+        let only_cr = !bytes.contains(&b'\n');
+        if only_cr || bytes.starts_with(b"#!") {
+            repairs.push("its line ends were converted to LF".into());
+        }
+        *bytes = replace(bytes, if only_cr { b"\r" } else { b"\r\n" }, b"\n");
+    }
+    repairs
+}
+
+/// Python and Ruby obey a comment such as `# coding: cp1251`.
+fn declares_encoding(bytes: &[u8]) -> bool {
+    let declaration = pattern!(r"\A(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)").captures(bytes);
+    declaration.is_some_and(|found| !found[1].to_ascii_lowercase().starts_with(b"utf"))
+}
+
+pub fn replace(bytes: &[u8], from: &[u8], to: &[u8]) -> Vec<u8> {
+    let (mut replaced, mut done) = (Vec::with_capacity(bytes.len()), 0);
+    for at in memchr::memmem::find_iter(bytes, from) {
+        replaced.extend_from_slice(&bytes[done..at]);
+        replaced.extend_from_slice(to);
+        done = at + from.len();
+    }
+    replaced.extend_from_slice(&bytes[done..]);
+    replaced
+}

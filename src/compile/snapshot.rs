@@ -1,0 +1,343 @@
+//! Reads a source from the disk into a program that names its files by hash.
+
+use std::path::{Path, PathBuf};
+
+use super::entry::{self, Files};
+use super::gather::{self, LARGEST_FILE, LARGEST_TOTAL, Layout, Listing, check_size, text_of};
+use super::languages::{folder_name, interpreter, joined, stem_and_extension};
+use super::repair::{repair, replace};
+use super::{Languages, executable};
+use crate::model::{
+    EXECUTABLE_LANGUAGE, Language, Program, Recipe, SCRIPTS_LANGUAGE, Source, mentions,
+};
+use crate::store::{Store, StoreError};
+use crate::text::{InputError, one_line};
+
+/// Enough of a file to hold its `#!` line.
+const HEAD: u64 = 256;
+const HEADER_EXTENSIONS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
+/// A link would not be kept, and a script without `#!` needs a shell to start it.
+const BUILD_SCRIPT: &str = "./build || exit; test -f run || { echo 'it made no `run`' >&2; exit 1; }; \
+    cp -L run .run && chmod +x .run && mv -f .run run";
+
+pub struct Snapshot {
+    pub program: Program,
+    /// What was repaired, left out or guessed.
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SnapshotError {
+    /// Missing, in no known language, too large and the like.
+    #[error(transparent)]
+    Unusable(#[from] InputError),
+    #[error(transparent)]
+    Store(StoreError),
+}
+
+impl From<StoreError> for SnapshotError {
+    fn from(error: StoreError) -> Self {
+        match error {
+            StoreError::Input(error) => Self::Unusable(error),
+            _ => Self::Store(error),
+        }
+    }
+}
+
+impl Languages {
+    /// Reads a source into the store and tells its language. Runs no toolchain.
+    pub fn snapshot(&self, source: &Source, store: &Store) -> Result<Snapshot, SnapshotError> {
+        let path = &source.path;
+        let mut notes = Vec::new();
+        let own = if path.is_dir() {
+            gather::list(path, source.trusts_scripts, &mut notes)?
+        } else if gather::head(path, HEAD)?.starts_with(executable::MAGIC) {
+            let program = built_program(path, store)?;
+            return Ok(Snapshot { program, notes });
+        } else {
+            Listing::from([(text_of(path.file_name().unwrap_or_default()), path.clone())])
+        };
+        let language = self.language_of(source, &own)?;
+        let mut draft = Draft {
+            languages: self,
+            language: &language,
+            source,
+            files: Files::new(),
+            sources: Vec::new(),
+            notes,
+        };
+        let program = draft.program(own, store)?;
+        let notes = draft.notes;
+        Ok(Snapshot { program, notes })
+    }
+
+    fn language_of(&self, source: &Source, own: &Listing) -> Result<Language, InputError> {
+        let path = &source.path;
+        let has = |script| own.contains_key(script);
+        if source.trusts_scripts && path.is_dir() && (has("build") || has("run")) {
+            return Ok(scripts_language(has("build")));
+        }
+        let ids = || self.all().iter().map(|language| language.id.as_str());
+        if let Some(id) = source
+            .language
+            .as_deref()
+            .filter(|id| *id != EXECUTABLE_LANGUAGE)
+        {
+            let unknown = || InputError::new(path, format!("there is no language `{id}`"));
+            return self
+                .get(id)
+                .cloned()
+                .ok_or_else(|| unknown().suggest(id, ids()));
+        }
+        let mut votes = Vec::new();
+        for file in own.values() {
+            votes.extend(self.of_file(file, &gather::head(file, HEAD)?));
+        }
+        // One `#!` line speaks for the whole folder.
+        let weight = |language: &&Language| {
+            let count = votes.iter().filter(|vote| vote.id == language.id).count();
+            (language.dialect_of.is_some(), count)
+        };
+        if let Some(language) = votes.iter().copied().max_by_key(weight) {
+            return Ok(language.clone());
+        }
+        if path.is_file() && interpreter(&gather::head(path, HEAD)?).is_some() {
+            return Ok(executable_language());
+        }
+        let extensions = self.all().iter().flat_map(|language| &language.extensions);
+        let known: Vec<String> = extensions
+            .map(|extension| format!(".{extension}"))
+            .collect();
+        let cause = match path.is_dir() {
+            true => "this folder holds no source in a known language",
+            false => "this is neither a source in a known language nor a Linux executable",
+        };
+        let help = format!(
+            "the extensions are {}; judge.toml can add more",
+            known.join(" ")
+        );
+        Err(InputError::new(path, cause).help(help))
+    }
+}
+
+fn words(words: &[&str]) -> Vec<String> {
+    words.iter().map(|word| (*word).to_owned()).collect()
+}
+
+fn plain_language(id: &str, build: &[&str], run: &[&str]) -> Language {
+    Language {
+        id: id.to_owned(),
+        name: id.to_owned(),
+        eight_bit: true,
+        recipe: Recipe {
+            build: words(build),
+            run: words(run),
+            out_of_memory: words(&["std::bad_alloc", "memory allocation of "]),
+            ..Recipe::default()
+        },
+        ..Language::default()
+    }
+}
+
+fn executable_language() -> Language {
+    plain_language(EXECUTABLE_LANGUAGE, &[], &["{source}"])
+}
+
+fn scripts_language(builds: bool) -> Language {
+    let build = ["/bin/sh", "-c", BUILD_SCRIPT];
+    let run = ["/bin/sh", "-c", r#"exec "$0" "$@""#, "{folder}/run"];
+    plain_language(SCRIPTS_LANGUAGE, if builds { &build } else { &[] }, &run)
+}
+
+fn built_program(path: &Path, store: &Store) -> Result<Program, SnapshotError> {
+    let mut program = Program {
+        language: EXECUTABLE_LANGUAGE.into(),
+        entry: "program".into(),
+        recipe: executable_language().recipe,
+        ..Program::default()
+    };
+    let mut files = executable::libraries(path)?;
+    if !files.is_empty() {
+        let folder = format!("{{folder}}/{}", executable::LIBRARY_FOLDER);
+        program.recipe.env.insert("LD_LIBRARY_PATH".into(), folder);
+    }
+    files.insert(program.entry.clone(), path.to_owned());
+    for (name, path) in files {
+        program.files.push((name, store.add_path(&path)?));
+    }
+    Ok(program)
+}
+
+/// A program on its way from the disk.
+struct Draft<'a> {
+    languages: &'a Languages,
+    language: &'a Language,
+    source: &'a Source,
+    files: Files,
+    /// The files in its language, but for the shared ones.
+    sources: Vec<String>,
+    notes: Vec<String>,
+}
+
+impl Draft<'_> {
+    fn program(&mut self, own: Listing, store: &Store) -> Result<Program, SnapshotError> {
+        let path = &self.source.path;
+        let is_lone = !path.is_dir();
+        let layout = match (self.language.id.as_str(), path.parent()) {
+            (SCRIPTS_LANGUAGE, _) => Layout::default(),
+            (_, Some(parent)) if is_lone => Layout::new(parent, &self.source.shared)?,
+            _ => Layout::new(path, &self.source.shared)?,
+        };
+        for (name, path) in &layout.shared {
+            let bytes = self.read(name, path, self.is_source(name))?;
+            self.files.insert(name.clone(), bytes);
+        }
+        let overlay = overlay(self.source, self.language);
+        for (name, path) in &own {
+            let name = joined(&layout.home, name);
+            let is_source = is_lone || self.is_source(&name);
+            let bytes = self.read(&name, path, is_source)?;
+            let name = match is_source {
+                true => self.fit_name(name, &bytes, is_lone && overlay.is_empty()),
+                false => name,
+            };
+            self.add(name, bytes, is_source);
+        }
+        for (name, path) in overlay {
+            let name = joined(&layout.home, name);
+            let is_source = self.is_source(&name);
+            let bytes = self.read(&name, path, is_source)?;
+            self.add(name, bytes, is_source);
+        }
+        let mut includes: Vec<String> = layout.shared_folders().collect();
+        includes.extend((!overlay.is_empty()).then_some(layout.home));
+        includes.sort();
+        includes.dedup();
+        self.finish(includes, store)
+    }
+
+    fn finish(&mut self, includes: Vec<String>, store: &Store) -> Result<Program, SnapshotError> {
+        entry::drop_included(&mut self.sources, &self.files);
+        let mut program = Program {
+            language: self.language.id.clone(),
+            recipe: self.language.recipe.clone(),
+            sources: self.sources.clone(),
+            includes,
+            ..Program::default()
+        };
+        program.recipe.flags.extend_from_slice(&self.source.flags);
+        let wanted = self.source.entry.as_deref();
+        if self.starts_from_class() {
+            let class = entry::main_class(&self.sources, &self.files, wanted);
+            program.class = class.or(wanted.map(str::to_owned)).unwrap_or("Main".into());
+            program.entry = self.start(None)?;
+        } else if self.language.id != SCRIPTS_LANGUAGE {
+            program.entry = self.start(wanted.filter(|_| self.sources.len() > 1))?;
+        }
+        for (name, bytes) in &self.files {
+            program.files.push((name.clone(), store.add_bytes(bytes)?));
+        }
+        Ok(program)
+    }
+
+    fn starts_from_class(&self) -> bool {
+        mentions(&self.language.recipe.run, "class")
+    }
+
+    fn is_source(&self, name: &str) -> bool {
+        let own = &self.language.extensions;
+        let (_, extension) = stem_and_extension(name);
+        match self.languages.of_extension(Path::new(name)) {
+            _ if own.iter().any(|own| own == extension) => true,
+            Some(other) => [Some(&self.language.id), self.language.dialect_of.as_ref()]
+                .contains(&Some(&other.id)),
+            None => false,
+        }
+    }
+
+    fn read(&mut self, name: &str, path: &Path, is_source: bool) -> Result<Vec<u8>, InputError> {
+        let mut bytes = gather::head(path, LARGEST_FILE + 1)?;
+        check_size(path, bytes.len() as u64, LARGEST_FILE)?;
+        let is_header = HEADER_EXTENSIONS.contains(&stem_and_extension(name).1);
+        if is_source || is_header || bytes.starts_with(b"#!") {
+            let shown = one_line(text_of(path.file_name().unwrap_or_default()));
+            let repairs = repair(&mut bytes, self.language.eight_bit).into_iter();
+            self.notes
+                .extend(repairs.map(|repair| format!("{shown}: {repair}")));
+        }
+        for (from, to) in self.source.replacements.iter() {
+            let count = memchr::memmem::find_iter(&bytes, from).count();
+            if count > 0 && !from.is_empty() && !bytes.contains(&0) {
+                check_size(path, (bytes.len() + count * to.len()) as u64, LARGEST_FILE)?;
+                bytes = replace(&bytes, from.as_bytes(), to.as_bytes());
+            }
+        }
+        let total = self.files.values().map(Vec::len).sum::<usize>() + bytes.len();
+        check_size(&self.source.path, total as u64, LARGEST_TOTAL)?;
+        Ok(bytes)
+    }
+
+    fn add(&mut self, name: String, bytes: Vec<u8>, is_source: bool) {
+        if is_source && !self.sources.contains(&name) {
+            self.sources.push(name.clone());
+        }
+        self.files.insert(name, bytes);
+    }
+
+    /// A name that the toolchain takes, if that is free.
+    fn fit_name(&self, name: String, bytes: &[u8], is_alone: bool) -> String {
+        let (stem, extension) = stem_and_extension(&name);
+        let known = &self.language.extensions;
+        let extension = (known.iter().find(|known| *known == extension))
+            .or(known
+                .iter()
+                .find(|known| known.eq_ignore_ascii_case(extension)))
+            .or(known.first())
+            .map_or(extension, String::as_str);
+        let fixed = self.language.file_stem.as_deref().filter(|_| is_alone);
+        let file = format!("{}.{extension}", fixed.unwrap_or(stem));
+        let mut fit = joined(folder_name(&name), file.trim_end_matches('.'));
+        if self.starts_from_class() {
+            fit = entry::class_file_name(&fit, bytes);
+        }
+        if self.files.contains_key(&fit) {
+            name
+        } else {
+            fit
+        }
+    }
+
+    fn start(&mut self, wanted: Option<&str>) -> Result<String, InputError> {
+        let path = &self.source.path;
+        if let Some(wanted) = wanted {
+            let missing = || InputError::new(path, format!("it has no source `{wanted}`"));
+            let found = entry::named(&self.sources, wanted).cloned();
+            let sources = self.sources.iter().map(String::as_str);
+            return found.ok_or_else(|| missing().suggest(wanted, sources));
+        }
+        let folder = text_of(path.file_name().unwrap_or_default());
+        let likeliest = entry::likeliest(&self.sources, &self.files, &folder);
+        let Some(first) = likeliest.first() else {
+            let cause = format!("it holds no {} source", self.language.name);
+            return Err(InputError::new(path, cause));
+        };
+        let recipe = &self.language.recipe;
+        let matters = mentions(&recipe.run, "source") || mentions(&recipe.build, "source");
+        if likeliest.len() > 1 && matters {
+            let shown = one_line(first);
+            self.notes.push(format!(
+                "no file is named `main`, so it starts from {shown}"
+            ));
+        }
+        Ok((*first).clone())
+    }
+}
+
+/// The files that are laid over a source in this language.
+fn overlay<'a>(source: &'a Source, language: &Language) -> &'a [(String, PathBuf)] {
+    let meant_for = |id| source.overlays.iter().find(|o| o.language.as_deref() == id);
+    let overlay = meant_for(Some(language.id.as_str()))
+        .or_else(|| meant_for(Some(language.dialect_of.as_deref()?)))
+        .or_else(|| meant_for(None));
+    overlay.map_or(&[], |overlay| &overlay.files)
+}
