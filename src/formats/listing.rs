@@ -1,13 +1,17 @@
 //! The files under a folder, within limits and whatever links it holds.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::text::InputError;
+use crate::text::units::MIB;
+use crate::text::{InputError, read_text};
 
 const MOST_ENTRIES: usize = 500_000;
-pub const DEEPEST: usize = 32;
+const DEEPEST: usize = 32;
+/// Of a descriptor or a source.
+pub const LARGEST_TEXT: u64 = 8 * MIB;
 
 pub struct Listed {
     /// Relative, with `/` between its parts.
@@ -25,8 +29,7 @@ pub fn files_under(folder: &Path) -> Result<Vec<Listed>, InputError> {
     let mut files = Vec::new();
     for (count, entry) in walk.filter_entry(wanted).enumerate() {
         if count > MOST_ENTRIES {
-            let cause = format!("it holds over {MOST_ENTRIES} files and folders");
-            return Err(InputError::new(folder, cause));
+            return Err(too_many(folder));
         }
         let path = match entry {
             Ok(entry) if entry.depth() > DEEPEST => {
@@ -48,6 +51,51 @@ pub fn files_under(folder: &Path) -> Result<Vec<Listed>, InputError> {
     }
     files.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(files)
+}
+
+/// The files and folders directly in `folder`, by name; none if it is missing.
+pub fn entries_of(folder: &Path) -> Result<Vec<Listed>, InputError> {
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let unreadable = |error| InputError::unreadable(folder, &error);
+    let mut entries = Vec::new();
+    for entry in folder.read_dir().map_err(unreadable)? {
+        let path = entry.map_err(unreadable)?.path();
+        if entries.len() >= MOST_ENTRIES {
+            return Err(too_many(folder));
+        }
+        if !is_litter(&path) {
+            let name = relative(folder, &path);
+            entries.push(Listed { name, path });
+        }
+    }
+    entries.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(entries)
+}
+
+fn too_many(folder: &Path) -> InputError {
+    let cause = format!("it holds over {MOST_ENTRIES} files and folders");
+    InputError::new(folder, cause)
+}
+
+/// [`files_under`], as the model names files.
+pub fn named_files(folder: &Path) -> Result<Vec<(String, PathBuf)>, InputError> {
+    let named = |file: Listed| require_file(&file.path).map(|()| (file.name, file.path));
+    files_under(folder)?.into_iter().map(named).collect()
+}
+
+/// The text of a program, to look for marks in; empty if it can't be read, which building it will report.
+pub fn program_text(path: &Path) -> String {
+    read_text(path, LARGEST_TEXT).unwrap_or_default()
+}
+
+pub fn extension(path: &Path) -> &str {
+    path.extension().and_then(OsStr::to_str).unwrap_or_default()
+}
+
+pub fn stem(path: &Path) -> &str {
+    path.file_stem().and_then(OsStr::to_str).unwrap_or_default()
 }
 
 /// What file managers, editors and interpreters leave behind.

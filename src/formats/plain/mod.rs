@@ -6,8 +6,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use self::naming::{NAMELESS, Role, classify, is_number};
+use super::FULL_MARKS;
 use super::listing::{Listed, files_under, require_file};
-use crate::model::{Answer, Input, Limits, Member, Points, Problem, Test};
+use crate::model::{Answer, Input, Limits, Member, Problem, Test};
 use crate::text::{InputError, natural_order};
 
 #[derive(Clone, Debug)]
@@ -102,8 +103,7 @@ pub(super) fn load(folder: &Path, limits: Limits) -> Result<Problem, InputError>
     }
     let wraps_all = |prefix: &&str| found.iter().all(|test| test.name.starts_with(prefix));
     let prefix = ["test/", "tests/"].into_iter().find(wraps_all);
-    let total = Points::whole(100);
-    let points = total.split(found.len());
+    let points = FULL_MARKS.split(found.len());
     let mut problem = super::blank_problem(folder);
     for FoundTest {
         name,
@@ -123,7 +123,7 @@ pub(super) fn load(folder: &Path, limits: Limits) -> Result<Problem, InputError>
     }
     problem.rules.limits = limits;
     problem.scoring.members = (0..problem.tests.len()).map(Member::Test).collect();
-    problem.scoring.max_points = Some(total);
+    problem.scoring.max_points = Some(FULL_MARKS);
     problem.warnings = files
         .iter()
         .find_map(unused_jury_program)

@@ -1,0 +1,162 @@
+//! The tree of tests under `data/`, with each folder's settings file.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::Package;
+use super::yaml::Yaml;
+use crate::formats::listing::{Listed, files_under, require_file};
+use crate::text::InputError;
+
+const MODERN_FILE: &str = "test_group.yaml";
+const LEGACY_FILE: &str = "testdata.yaml";
+
+pub struct Folder {
+    /// Its path under `data/`.
+    pub name: String,
+    pub settings: Yaml,
+    /// The name of its settings file, if it has one.
+    pub settings_file: Option<&'static str>,
+    /// By base name, compared as strings; a test comes before the folder of its name.
+    entries: BTreeMap<(String, bool), Entry>,
+}
+
+pub enum Entry {
+    Test(Case),
+    Folder(Folder),
+}
+
+pub struct Case {
+    /// Its path under `data/`, without the extension.
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+}
+
+/// The folders that hold tests, `data/` being the root.
+pub fn read(package: &Package) -> Result<Folder, InputError> {
+    let data = package.folder.join("data");
+    let mut root = Folder::open(package, "")?;
+    for part in ["sample", "secret"]
+        .into_iter()
+        .filter(|part| data.join(part).is_dir())
+    {
+        let mut files = files_under(&data.join(part))?;
+        files.retain(is_test_data);
+        for case in pair_up(package, part, &files)? {
+            root.insert(package, case, 0)?;
+        }
+    }
+    if root.entries.is_empty() {
+        let fault = InputError::new(data, "no tests in `sample` or `secret`");
+        return Err(match package.folder.join("generators").is_dir() {
+            true => fault.help("`generators` is not supported; generate the tests first"),
+            false => fault,
+        });
+    }
+    Ok(root)
+}
+
+fn is_test_data(file: &Listed) -> bool {
+    let is_named = |part: &str| part.starts_with(|c: char| c.is_alphanumeric() || c == '_');
+    !file.name.contains(".files/") && file.name.split('/').all(is_named)
+}
+
+fn pair_up(package: &Package, part: &str, files: &[Listed]) -> Result<Vec<Case>, InputError> {
+    let names: HashSet<&str> = files.iter().map(|file| file.name.as_str()).collect();
+    let mut cases = Vec::new();
+    for Listed { name, path } in files {
+        let Some((base, extension)) = name.rsplit_once('.') else {
+            continue;
+        };
+        let has = |extension| names.contains(format!("{base}.{extension}").as_str());
+        match extension {
+            "ans" if part == "secret" && !has("in") => {
+                return Err(InputError::new(path, "this answer has no input"));
+            }
+            "in" if !has("ans") && !package.metadata.interactive => {
+                return Err(InputError::new(path, "this input has no `.ans` file"));
+            }
+            "in" => {
+                let answer = has("ans").then(|| path.with_extension("ans"));
+                answer
+                    .iter()
+                    .chain([path])
+                    .try_for_each(|path| require_file(path))?;
+                cases.push(Case {
+                    name: format!("{part}/{base}"),
+                    input: path.clone(),
+                    answer,
+                });
+            }
+            _ => {}
+        }
+    }
+    Ok(cases)
+}
+
+impl Folder {
+    fn open(package: &Package, name: &str) -> Result<Self, InputError> {
+        let path = package.folder.join("data").join(name);
+        let exists = |file: &&str| path.join(file).exists();
+        let settings_file = [MODERN_FILE, LEGACY_FILE].into_iter().find(exists);
+        let file = path.join(settings_file.unwrap_or(MODERN_FILE));
+        Ok(Self {
+            name: name.into(),
+            settings: Yaml::read(&file, &package.metadata.constants)?,
+            settings_file,
+            entries: BTreeMap::new(),
+        })
+    }
+
+    /// `depth` parts of the case's name lead to this folder.
+    fn insert(&mut self, package: &Package, case: Case, depth: usize) -> Result<(), InputError> {
+        let mut parts = case.name.split('/').skip(depth);
+        let key = (
+            parts.next().unwrap_or_default().to_owned(),
+            parts.next().is_some(),
+        );
+        if !key.1 {
+            self.entries.insert(key, Entry::Test(case));
+            return Ok(());
+        }
+        if !self.entries.contains_key(&key) {
+            let name = Path::new(&self.name).join(&key.0);
+            let inner = Self::open(package, &name.to_string_lossy())?;
+            self.entries.insert(key.clone(), Entry::Folder(inner));
+        }
+        match self.entries.get_mut(&key) {
+            Some(Entry::Folder(inner)) => inner.insert(package, case, depth + 1),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.values()
+    }
+
+    pub fn folders(&self) -> impl Iterator<Item = &Self> {
+        self.entries().filter_map(|entry| match entry {
+            Entry::Folder(folder) => Some(folder),
+            Entry::Test(_) => None,
+        })
+    }
+
+    /// Whether any settings here are those of the 2025-09 format or its drafts.
+    pub fn is_modern(&self) -> bool {
+        self.settings_file == Some(MODERN_FILE) || self.folders().any(Self::is_modern)
+    }
+
+    /// Whether any settings here are for the legacy grader, which drafts still use.
+    pub fn is_legacy(&self) -> bool {
+        let keys = [
+            "on_reject",
+            "grading",
+            "grader_flags",
+            "accept_score",
+            "reject_score",
+            "range",
+        ];
+        self.settings.any(&keys).is_some() || self.folders().any(Self::is_legacy)
+    }
+}

@@ -1,0 +1,311 @@
+//! What a submission should get: by its folder, by `submissions.yaml`, or by DOMjudge's tags in its source.
+
+use std::path::PathBuf;
+
+use globset::{GlobBuilder, GlobMatcher};
+
+use super::Package;
+use super::metadata::{Version, is_off};
+use super::yaml::Yaml;
+use crate::formats::listing::program_text;
+use crate::model::Verdict::{self, *};
+use crate::model::{Claim, Expectation, Group, Points, Problem, Scope};
+use crate::text::InputError;
+
+// The format has four verdicts. A flood of output ends as any of the three failures, depending on the judge.
+const AC: &[Verdict] = &[Accepted, Partial];
+const WA: &[Verdict] = &[WrongAnswer, PresentationError, OutputLimit];
+const TLE: &[Verdict] = &[TimeLimit, OutputLimit];
+const RTE: &[Verdict] = &[RuntimeError, MemoryLimit, OutputLimit];
+const VERDICTS: [(&str, &[Verdict]); 4] = [("AC", AC), ("WA", WA), ("TLE", TLE), ("RTE", RTE)];
+
+/// The keys of a rule; any other is a pattern over tests.
+const KEYS: [&str; 9] = [
+    "permitted",
+    "required",
+    "score",
+    "message",
+    "use_for_time_limit",
+    "language",
+    "entrypoint",
+    "authors",
+    "model_solution",
+];
+
+/// The verdicts that a folder's name or a tag stands for.
+fn verdicts_named(name: &str) -> Option<Vec<Verdict>> {
+    Some(
+        match name.trim().to_lowercase().replace('-', "_").as_str() {
+            "accepted" | "correct" => AC.into(),
+            "wrong_answer" | "no_output" => WA.into(),
+            "time_limit_exceeded" | "timelimit" => TLE.into(),
+            "run_time_error" | "runtime_error" | "run_error" => RTE.into(),
+            "memory_limit_exceeded" => vec![MemoryLimit],
+            "output_limit" | "output_limit_exceeded" => vec![OutputLimit],
+            "compiler_error" | "compile_error" => vec![CompileError],
+            "rejected" => [WA, TLE, RTE].concat(),
+            "brute_force" => [TLE, RTE].concat(),
+            _ => return None,
+        },
+    )
+}
+
+pub struct Filed {
+    pub expected: Expectation,
+    pub sets_time_limit: bool,
+}
+
+pub struct Rules<'a> {
+    package: &'a Package<'a>,
+    by_pattern: Vec<(GlobMatcher, &'a Yaml)>,
+    /// Every test's verdict is bound by the folder, and not only the final one.
+    strict: bool,
+}
+
+impl<'a> Rules<'a> {
+    pub fn new(package: &'a Package, yaml: &'a Yaml) -> Result<Self, InputError> {
+        let rule = |node: &'a Yaml| Ok((pattern(node)?, node));
+        let by_pattern = yaml
+            .entries()?
+            .iter()
+            .map(rule)
+            .collect::<Result<Vec<_>, _>>()?;
+        let strict = package.metadata.version == Version::Modern;
+        Ok(Self {
+            package,
+            by_pattern,
+            strict,
+        })
+    }
+
+    fn matching(&self, name: &str) -> impl Iterator<Item = &'a Yaml> {
+        let matching = self
+            .by_pattern
+            .iter()
+            .filter(move |(pattern, _)| covers(pattern, name));
+        matching.map(|(_, rule)| *rule)
+    }
+
+    pub fn setting(&self, name: &str, key: &str) -> Result<Option<&'a str>, InputError> {
+        let last = self.matching(name).filter_map(|rule| rule.get(key)).last();
+        last.map(Yaml::text).transpose()
+    }
+
+    /// `None` if nothing says what the submission should get.
+    pub fn expect(
+        &self,
+        name: &str,
+        files: &[PathBuf],
+        problem: &Problem,
+    ) -> Result<Option<Filed>, InputError> {
+        let folder = name.split('/').next().unwrap_or_default();
+        if self.package.metadata.version == Version::Legacy
+            && let Some(filed) = tagged(folder, files, self.package.metadata.scoring)
+        {
+            return Ok(Some(filed));
+        }
+        let own = self.matching(name).find(|rule| rule.key == folder);
+        let mut claims = self.of_folder(folder, own, problem);
+        let bounds_time = |claim: &Claim| matches!(claim, Claim::Every(Scope::All, any) if !any.contains(&TimeLimit));
+        let mut sets_time_limit = claims.iter().any(bounds_time) && !own.is_some_and(opts_out);
+        for rule in self.matching(name) {
+            let mut added = Vec::new();
+            add_claims(rule, None, problem, &mut added)?;
+            let opts_in = rule
+                .get("use_for_time_limit")
+                .is_some_and(|node| node.text().ok() == Some("lower"));
+            sets_time_limit |= opts_in || added.iter().any(bounds_time) && !opts_out(rule);
+            claims.extend(added);
+        }
+        // To opt one submission out, authors name it alone.
+        sets_time_limit &= !self
+            .matching(name)
+            .any(|rule| rule.key == name && opts_out(rule));
+        let expected = Expectation {
+            label: folder.into(),
+            claims,
+        };
+        Ok((!expected.claims.is_empty()).then_some(Filed {
+            expected,
+            sets_time_limit,
+        }))
+    }
+
+    /// The folder's usual claims, but for those that its `own` rule replaces.
+    fn of_folder(&self, folder: &str, own: Option<&Yaml>, problem: &Problem) -> Vec<Claim> {
+        let keeps = |key| own.is_none_or(|rule| rule.get(key).is_none());
+        let Some(verdicts) = verdicts_named(folder) else {
+            return match folder {
+                "partially_accepted" => self.partially_accepted(problem),
+                _ => Vec::new(),
+            };
+        };
+        let mut claims = Vec::new();
+        if folder == "accepted" {
+            claims.extend(keeps("permitted").then_some(Claim::Every(Scope::All, verdicts)));
+        } else if verdicts == [CompileError] {
+            claims.push(Claim::Verdict(verdicts));
+        } else if self.strict || own.is_some() || folder == "rejected" {
+            let permitted = Claim::Every(Scope::All, [AC, &verdicts].concat());
+            claims.extend(keeps("permitted").then_some(permitted));
+            claims.extend(keeps("required").then_some(Claim::Any(Scope::All, verdicts)));
+        } else {
+            claims.push(Claim::Grade(verdicts));
+        }
+        claims
+    }
+
+    fn partially_accepted(&self, problem: &Problem) -> Vec<Claim> {
+        let metadata = &self.package.metadata;
+        let mut claims = vec![match metadata.version {
+            Version::Legacy => Claim::Grade(AC.into()),
+            Version::Draft | Version::Modern => Claim::Verdict([AC, WA, TLE, RTE].concat()),
+        }];
+        let best = problem.scoring.max_points.filter(|_| !metadata.minimises());
+        claims.extend(best.map(Claim::PointsBelow));
+        claims
+    }
+}
+
+fn opts_out(rule: &Yaml) -> bool {
+    rule.get("use_for_time_limit")
+        .is_some_and(|node| node.text().is_ok_and(is_off))
+}
+
+fn pattern(node: &Yaml) -> Result<GlobMatcher, InputError> {
+    let mut builder = GlobBuilder::new(node.key.trim_end_matches('/'));
+    let glob = builder
+        .literal_separator(true)
+        .empty_alternates(true)
+        .build();
+    Ok(glob
+        .map_err(|error| node.error(error.kind()))?
+        .compile_matcher())
+}
+
+/// Whether it matches the name or a folder around it.
+fn covers(pattern: &GlobMatcher, name: &str) -> bool {
+    let folders = name.match_indices('/').map(|(end, _)| &name[..end]);
+    folders.chain([name]).any(|path| pattern.is_match(path))
+}
+
+/// `within` is the pattern over tests that the rule stands under.
+fn add_claims(
+    rule: &Yaml,
+    within: Option<&GlobMatcher>,
+    problem: &Problem,
+    claims: &mut Vec<Claim>,
+) -> Result<(), InputError> {
+    let scope = match within {
+        None => Scope::All,
+        Some(pattern) => {
+            let covered = |index: &usize| covers(pattern, &problem.tests[*index].name);
+            let tests: Vec<usize> = (0..problem.tests.len()).filter(covered).collect();
+            match tests.is_empty() {
+                true if rule.key == "sample" => return Ok(()),
+                true => return Err(rule.error("it matches no test").suggest(&rule.key, KEYS)),
+                false => Scope::Tests(tests),
+            }
+        }
+    };
+    let verdicts = |node: &Yaml| {
+        let words = node.words()?;
+        let sets = words.iter().map(|word| node.choose(word, &VERDICTS));
+        Ok::<_, InputError>(sets.collect::<Result<Vec<_>, _>>()?.concat())
+    };
+    if let Some(node) = rule.get("permitted") {
+        claims.push(Claim::Every(scope.clone(), verdicts(node)?));
+    }
+    if let Some(node) = rule.get("required") {
+        claims.push(Claim::Any(scope.clone(), verdicts(node)?));
+    }
+    if let Some(node) = rule.get("message") {
+        claims.push(Claim::Message(scope, node.text()?.into()));
+    }
+    if let Some(node) = rule.get("score") {
+        claims.extend(score_claims(node, within, &problem.scoring)?);
+    }
+    for nested in rule
+        .entries()?
+        .iter()
+        .filter(|entry| !KEYS.contains(&entry.key.as_str()))
+    {
+        add_claims(nested, Some(&pattern(nested)?), problem, claims)?;
+    }
+    Ok(())
+}
+
+fn score_claims(
+    node: &Yaml,
+    within: Option<&GlobMatcher>,
+    root: &Group,
+) -> Result<Vec<Claim>, InputError> {
+    let (least, most) = match node.words()?.as_slice() {
+        [only] => (node.parse(only)?, node.parse(only)?),
+        [least, most] => (node.parse(least)?, node.parse(most)?),
+        _ => return Err(node.error("expected a number, or a list of two")),
+    };
+    let (mut claims, mut groups) = (Vec::new(), vec![root]);
+    while let Some(group) = groups.pop() {
+        if within.is_none_or(|pattern| pattern.is_match(&group.name)) {
+            claims.push(points_near(&group.name, least, most, 1_000_000));
+        } else {
+            groups.extend(group.subgroups());
+        }
+    }
+    match claims.is_empty() {
+        true => Err(node.error("only a group has a score, and the pattern matches none")),
+        false => Ok(claims),
+    }
+}
+
+/// Authors write scores rounded, so the range is widened by one part in `parts`.
+fn points_near(group: &str, least: Points, most: Points, parts: usize) -> Claim {
+    Claim::Points {
+        group: group.into(),
+        least: Some(least + Points::whole(-1).split(parts)),
+        most: Some(most + Points::ONE.split(parts)),
+    }
+}
+
+/// DOMjudge's tags outrank the folder.
+fn tagged(folder: &str, files: &[PathBuf], scoring: bool) -> Option<Filed> {
+    let text: String = files.iter().map(|file| program_text(file) + "\n").collect();
+    let values = |tag| {
+        text.split(tag)
+            .skip(1)
+            .filter_map(|rest| rest.lines().next())
+    };
+    let listed = |value: &str| {
+        let is_name = |c: char| c.is_alphabetic() || " ,_-".contains(c);
+        let names = value.split(|c| !is_name(c)).next()?.split(',');
+        let verdicts = names
+            .map(verdicts_named)
+            .collect::<Option<Vec<_>>>()?
+            .concat();
+        Some((value.trim().to_owned(), verdicts))
+    };
+    let score = |value: &str| value.split_whitespace().next()?.parse::<Points>().ok();
+    let (label, claim) = match values("@EXPECTED_SCORE@:")
+        .find_map(score)
+        .filter(|_| scoring)
+    {
+        Some(points) => (
+            format!("{points} points"),
+            points_near("", points, points, 200),
+        ),
+        None => {
+            let mut tags = values("@EXPECTED_RESULTS@:").chain(values("@EXPECTED_SCORE@:"));
+            let (label, verdicts) = tags.find_map(listed)?;
+            (label, Claim::Verdict(verdicts))
+        }
+    };
+    let expected = Expectation {
+        label,
+        claims: vec![claim],
+    };
+    Some(Filed {
+        sets_time_limit: folder == "accepted" && !expected.demands_failure(),
+        expected,
+    })
+}

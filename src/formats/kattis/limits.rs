@@ -1,0 +1,138 @@
+//! A package's limits, and how its time limit is inferred where it states none.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::Package;
+use super::metadata::Version;
+use super::yaml::Yaml;
+use crate::formats::listing::LARGEST_TEXT;
+use crate::model::{Limits, Passes, Problem, TimeInference};
+use crate::text::units::{self, GIB, MIB};
+use crate::text::{InputError, read_text};
+
+pub const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
+
+/// For the solutions that the real limit is inferred from.
+const PROVISIONAL: Duration = Duration::from_secs(60);
+const MOST_PASSES: u32 = 10_000;
+
+pub fn set(package: &Package, defaults: Limits, problem: &mut Problem) -> Result<(), InputError> {
+    let yaml = &package.metadata.yaml;
+    let stated = match time(yaml, "limits.time_limit")? {
+        None => domjudge_time(package.folder)?,
+        stated => stated,
+    };
+    let inferable = problem
+        .solutions
+        .iter()
+        .any(|solution| solution.sets_time_limit);
+    let time_limit = match stated {
+        Some(stated) => stated,
+        None if inferable => {
+            problem.time_inference = Some(inference(package)?);
+            PROVISIONAL
+        }
+        None => {
+            problem.warnings.push(format!(
+                "no time limit is stated, and no accepted solution to infer one from; {} is used",
+                units::time(defaults.time)
+            ));
+            defaults.time
+        }
+    };
+    problem.rules.limits = Limits {
+        time: time_limit,
+        memory: size(yaml, "limits.memory")?.unwrap_or(2 * GIB),
+        output: size(yaml, "limits.output")?.unwrap_or(8 * MIB),
+    };
+    problem.rules.jury_limits = Limits {
+        time: time(yaml, "limits.validation_time")?.unwrap_or(Duration::from_secs(60)),
+        memory: size(yaml, "limits.validation_memory")?.unwrap_or(2 * GIB),
+        ..Limits::JURY
+    };
+    if package.metadata.multi_pass {
+        let passes = within(yaml, &["limits.validation_passes"], 1, MOST_PASSES)?;
+        problem.rules.passes = Passes::UpTo(passes.unwrap_or(2));
+    }
+    Ok(())
+}
+
+fn inference(package: &Package) -> Result<TimeInference, InputError> {
+    let yaml = &package.metadata.yaml;
+    let keys = [
+        "limits.time_multipliers.ac_to_time_limit",
+        "limits.time_multiplier",
+    ];
+    let usual = match package.metadata.version {
+        Version::Legacy => 5.0,
+        Version::Draft | Version::Modern => 2.0,
+    };
+    Ok(TimeInference {
+        multiplier: within(yaml, &keys, 1.0, 1000.0)?.unwrap_or(usual),
+        resolution: time(yaml, "limits.time_resolution")?.unwrap_or(Duration::from_secs(1)),
+    })
+}
+
+fn within<T>(yaml: &Yaml, keys: &[&str], least: T, most: T) -> Result<Option<T>, InputError>
+where
+    T: std::str::FromStr + PartialOrd + std::fmt::Display,
+{
+    let checked = |node: &Yaml| match node.number()? {
+        value if least <= value && value <= most => Ok(value),
+        value => Err(node.error(format!("{value} is out of range: from {least} to {most}"))),
+    };
+    yaml.any(keys).map(checked).transpose()
+}
+
+fn time(yaml: &Yaml, key: &str) -> Result<Option<Duration>, InputError> {
+    let read = |node: &Yaml| seconds(node.text()?).map_err(|cause| node.error(cause));
+    yaml.get(key).map(read).transpose()
+}
+
+/// Here a bare number is seconds, however large.
+fn seconds(text: &str) -> Result<Duration, String> {
+    units::parse_time(&format!("{text}s")).or_else(|_| units::parse_time(text))
+}
+
+fn size(yaml: &Yaml, key: &str) -> Result<Option<u64>, InputError> {
+    let read = |node: &Yaml| {
+        let text = node.text()?;
+        let size = units::parse_size(&format!("{text}MiB")).or_else(|_| units::parse_size(text));
+        size.map_err(|cause| node.error(cause))
+    };
+    yaml.get(key).map(read).transpose()
+}
+
+/// From `.timelimit`, or else the ini file.
+fn domjudge_time(folder: &Path) -> Result<Option<Duration>, InputError> {
+    let path = folder.join(".timelimit");
+    if path.exists() {
+        let time = seconds(read_text(&path, LARGEST_TEXT)?.trim());
+        return time
+            .map(Some)
+            .map_err(|cause| InputError::new(&path, cause));
+    }
+    let read = |(text, line): (String, usize)| {
+        let fault = |cause| InputError::new(folder.join(DOMJUDGE_FILE), cause).at_line(line);
+        seconds(&text).map_err(fault)
+    };
+    domjudge_setting(folder, "timelimit")?.map(read).transpose()
+}
+
+/// A value of the ini file, unless it is empty, and its line.
+pub fn domjudge_setting(folder: &Path, key: &str) -> Result<Option<(String, usize)>, InputError> {
+    let path = folder.join(DOMJUDGE_FILE);
+    if !path.exists() {
+        return Ok(None);
+    }
+    let setting = |(line, number): (&str, usize)| {
+        let (name, value) = line.split(';').next()?.split_once('=')?;
+        let value = value.trim().trim_matches(['"', '\'']);
+        (name.trim() == key && !value.is_empty()).then(|| (value.to_owned(), number))
+    };
+    Ok(read_text(&path, LARGEST_TEXT)?
+        .lines()
+        .zip(1..)
+        .find_map(setting))
+}

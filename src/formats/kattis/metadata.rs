@@ -1,0 +1,168 @@
+//! `problem.yaml`: what kind of problem it is.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::yaml::{Yaml, words_of};
+use crate::model::Problem;
+use crate::text::InputError;
+
+pub const FILE: &str = "problem.yaml";
+const MOST_CONSTANTS: usize = 1000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Version {
+    Legacy,
+    Draft,
+    Modern,
+}
+
+const VERSIONS: [(&str, Version); 6] = [
+    ("legacy", Version::Legacy),
+    ("legacy-icpc", Version::Legacy),
+    ("2023-07-draft", Version::Draft),
+    ("2023-07", Version::Draft),
+    ("2025-09-draft", Version::Modern),
+    ("2025-09", Version::Modern),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Trait {
+    Plain,
+    Scoring,
+    Custom,
+    CustomScore,
+    Interactive,
+    MultiPass,
+}
+
+/// The words of `type` and `validation`. Dialects put some under the other key.
+const TRAITS: [(&str, Trait); 8] = [
+    ("pass-fail", Trait::Plain),
+    ("default", Trait::Plain),
+    ("scoring", Trait::Scoring),
+    ("custom", Trait::Custom),
+    ("score", Trait::CustomScore),
+    ("interactive", Trait::Interactive),
+    ("multi-pass", Trait::MultiPass),
+    ("multipass", Trait::MultiPass),
+];
+
+pub struct Metadata {
+    pub yaml: Yaml,
+    pub version: Version,
+    pub scoring: bool,
+    pub interactive: bool,
+    pub multi_pass: bool,
+    /// The package says that it has an output validator.
+    pub custom: bool,
+    /// The output validator must score each test that it accepts.
+    pub custom_score: bool,
+    /// Each `{{name}}` and its text.
+    pub constants: Arc<[(String, String)]>,
+}
+
+impl Metadata {
+    pub fn read(folder: &Path) -> Result<Self, InputError> {
+        let yaml = Yaml::read(&folder.join(FILE), &[])?;
+        let version = yaml.get("problem_format_version");
+        let version = version.map_or(Ok(Version::Legacy), |node| node.choice(&VERSIONS))?;
+        let mut traits = Vec::new();
+        for node in [yaml.get("type"), yaml.get("validation")]
+            .into_iter()
+            .flatten()
+        {
+            for word in trait_words(node)? {
+                if word == "submit-answer" {
+                    return Err(node.error("`submit-answer` problems are not supported"));
+                }
+                traits.push(node.choose(&word, &TRAITS)?);
+            }
+        }
+        let has = |wanted| traits.contains(&wanted);
+        Ok(Self {
+            version,
+            scoring: has(Trait::Scoring),
+            interactive: has(Trait::Interactive),
+            multi_pass: has(Trait::MultiPass),
+            custom: traits
+                .iter()
+                .any(|any| !matches!(any, Trait::Plain | Trait::Scoring)),
+            custom_score: has(Trait::CustomScore),
+            constants: constants(&yaml)?.into(),
+            yaml,
+        })
+    }
+
+    /// Sets the title, and warns of the keys that have no effect here.
+    pub fn describe(&self, problem: &mut Problem) -> Result<(), InputError> {
+        let first_name = || self.yaml.get("name")?.entries().ok()?.first();
+        let names = [self.yaml.any(&["name.en", "name"]), first_name()];
+        if let Some(name) = names
+            .into_iter()
+            .flatten()
+            .find_map(|name| name.text().ok())
+        {
+            problem.title = name.into();
+        }
+        if self.minimises() {
+            problem.warnings.push(format!(
+                "{FILE}: `objective: min` is not supported in standings and baselines, where more points are better"
+            ));
+        }
+        if words_of(self.yaml.get("languages"))?
+            .iter()
+            .any(|word| word != "all")
+        {
+            problem
+                .warnings
+                .push(format!("{FILE}: `languages` is not enforced"));
+        }
+        Ok(())
+    }
+
+    pub fn minimises(&self) -> bool {
+        let objective = self.yaml.any(&["grading.objective", "scoring.objective"]);
+        objective.is_some_and(|node| node.text().is_ok_and(|text| text == "min"))
+    }
+}
+
+/// An early draft has a map of switches in place of words.
+fn trait_words(node: &Yaml) -> Result<Vec<String>, InputError> {
+    if !node.is_map() {
+        return node.words();
+    }
+    let is_on = |entry: &&Yaml| entry.text().is_ok_and(|text| !is_off(text));
+    let switches = node.entries()?.iter().filter(is_on);
+    Ok(switches
+        .map(|entry| entry.key.replace("scoring", "score"))
+        .collect())
+}
+
+pub fn is_off(text: &str) -> bool {
+    ["false", "no", "off"].contains(&text.to_lowercase().as_str())
+}
+
+fn constants(yaml: &Yaml) -> Result<Vec<(String, String)>, InputError> {
+    let Some(all) = yaml.get("constants") else {
+        return Ok(Vec::new());
+    };
+    let mut constants = Vec::new();
+    for constant in all.entries()? {
+        let mut define = |suffix: &str, value: &Yaml| {
+            let name = format!("{{{{{}{suffix}}}}}", constant.key);
+            value.text().map(|text| constants.push((name, text.into())))
+        };
+        let value = constant.get("value").unwrap_or(constant);
+        define("", value)?;
+        define(".value", value)?;
+        let variants = constant.entries().unwrap_or_default().iter();
+        for variant in variants.filter(|variant| variant.key != "value") {
+            define(&format!(".{}", variant.key), variant)?;
+        }
+    }
+    if constants.len() > 2 * MOST_CONSTANTS {
+        return Err(all.error(format!("there are over {MOST_CONSTANTS}")));
+    }
+    Ok(constants)
+}

@@ -1,0 +1,68 @@
+//! Kattis (ICPC) packages: legacy, the 2023-07 drafts, 2025-09, and DOMjudge's dialect.
+
+mod data;
+mod expectations;
+mod legacy_groups;
+mod limits;
+mod metadata;
+mod modern_groups;
+mod programs;
+mod settings;
+mod submissions;
+mod yaml;
+
+use std::path::Path;
+
+use self::metadata::{Metadata, Version};
+use super::languages::Languages;
+use crate::model::{Limits, Member, Problem};
+use crate::text::InputError;
+
+/// What each step of loading reads.
+struct Package<'a> {
+    folder: &'a Path,
+    metadata: Metadata,
+    languages: Languages<'a>,
+}
+
+pub fn is_package(folder: &Path) -> bool {
+    let marks = [metadata::FILE, limits::DOMJUDGE_FILE, "data/secret"];
+    marks.iter().any(|mark| folder.join(mark).exists())
+}
+
+pub fn load(folder: &Path, defaults: Limits, languages: Languages) -> Result<Problem, InputError> {
+    let metadata = Metadata::read(folder)?;
+    let package = Package {
+        folder,
+        metadata,
+        languages,
+    };
+    let mut problem = super::blank_problem(folder);
+    package.metadata.describe(&mut problem)?;
+    programs::add_output_validator(&package, &mut problem)?;
+    add_tests(&package, &mut problem)?;
+    programs::add_input_validators(&package, &mut problem)?;
+    problem.overlays = programs::overlays(&package)?;
+    submissions::add(&package, &mut problem)?;
+    limits::set(&package, defaults, &mut problem)?;
+    Ok(problem)
+}
+
+fn add_tests(package: &Package, problem: &mut Problem) -> Result<(), InputError> {
+    let data = data::read(package)?;
+    if package.metadata.version == Version::Legacy && !data.is_modern() || data.is_legacy() {
+        legacy_groups::add(package, &data, problem)?;
+    } else {
+        modern_groups::add(package, &data, problem)?;
+    }
+    if !package.metadata.scoring {
+        problem.scoring.members = (0..problem.tests.len()).map(Member::Test).collect();
+        super::score_all_or_nothing(problem);
+    }
+    let self_tests = ["invalid_input", "invalid_output", "valid_output"];
+    let mut present = Vec::from(self_tests.map(|name| format!("data/{name}")));
+    present.retain(|name| package.folder.join(name).is_dir());
+    let warning = super::left_out("since they test the validators", &present);
+    problem.warnings.extend(warning);
+    Ok(())
+}
