@@ -1,10 +1,16 @@
 //! Events and records, written for people and for machines.
 
+mod folder;
+pub mod html;
 pub mod json;
+pub mod junit;
 pub mod progress;
 mod standings;
 pub mod terminal;
 mod words;
+
+pub use folder::write_folder;
+pub use html::Feedback;
 
 use crate::model::{Judgement, Report};
 

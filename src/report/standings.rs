@@ -40,10 +40,18 @@ pub fn totals(standings: &Standings, row: &Standing) -> Vec<Points> {
     }
 }
 
-/// How to read the entries, where they aren't plain points.
-pub fn key(standings: &Standings) -> Option<&'static str> {
-    (standings.scoring == ContestScoring::Icpc)
-        .then_some("2 (35): solved at attempt 2, in minute 35; 2 failed: two attempts, unsolved")
+/// How to read these rows, where they aren't plain points.
+pub fn footnotes(standings: &Standings, rows: &[Standing]) -> Vec<String> {
+    let mut notes = Vec::new();
+    if standings.scoring == ContestScoring::Icpc {
+        notes.push(
+            "2 (35): solved at attempt 2, in minute 35; 2 failed: two attempts, unsolved".into(),
+        );
+    }
+    if rows.iter().any(Standing::is_provisional) {
+        notes.push(format!("* {PROVISIONAL}"));
+    }
+    notes
 }
 
 impl Entry {

@@ -24,10 +24,7 @@ pub fn table(standings: &Standings, width: usize, out: &mut dyn Write) -> io::Re
         lines = style::align(&rows).0;
         keys.extend(letters.iter().zip(&ids).map(|(a, id)| format!("{a} {id}")));
     }
-    keys.extend(standings::key(standings).map(String::from));
-    if standings.rows.iter().any(Standing::is_provisional) {
-        keys.push(format!("* {}", standings::PROVISIONAL));
-    }
+    keys.extend(standings::footnotes(standings, &standings.rows));
     if !standings.title.is_empty() {
         writeln!(out, "{}", paint(BOLD, one_line(&standings.title)))?;
     }

@@ -8,6 +8,7 @@ mod style;
 
 use std::io::{self, BufWriter, Write};
 
+pub(super) use details::write as details;
 pub use evidence::{diff, excerpt, failure};
 use style::{BAD, BOLD, DIM, DOUBTFUL, Field, GOOD, PLAIN, paint};
 

@@ -1,0 +1,91 @@
+//! The folder that `judge grade --out` fills.
+
+mod names;
+mod sheets;
+
+use std::collections::HashSet;
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use super::html::{self, FEEDBACK_FOLDER, Feedback};
+use super::json;
+use crate::model::{Report, Standings};
+use crate::text::one_line;
+
+/// Writes the results, the standings and a page for each contestant. An error names its file.
+pub fn write_folder(report: &Report, folder: &Path, feedback: Feedback) -> io::Result<()> {
+    fs::create_dir_all(folder).map_err(about(folder))?;
+    replace(&folder.join("results.json"), |out| json::write(report, out))?;
+    let mut pages = Vec::new();
+    if let Some(table) = &report.standings {
+        replace(&folder.join("standings.csv"), |out| sheets::csv(table, out))?;
+        replace(&folder.join("standings.xlsx"), |o| sheets::xlsx(table, o))?;
+        pages = write_pages(report, table, &folder.join(FEEDBACK_FOLDER), feedback)?;
+    }
+    replace(&folder.join("index.html"), |out| {
+        html::write_index(report, &pages, out)
+    })
+}
+
+/// Returns the pages' file names, in the standings' order.
+fn write_pages(
+    report: &Report,
+    standings: &Standings,
+    folder: &Path,
+    feedback: Feedback,
+) -> io::Result<Vec<String>> {
+    fs::create_dir_all(folder).map_err(about(folder))?;
+    let contestants: Vec<&str> = standings.rows.iter().map(|r| &*r.contestant).collect();
+    let pages = names::pages(&contestants);
+    // First, since on a disk that ignores case a new page may take an old one's name.
+    remove_stale(folder, &pages).map_err(about(folder))?;
+    let writer = html::FeedbackPages::new(report, standings, feedback);
+    for (row, page) in standings.rows.iter().zip(&pages) {
+        replace(&folder.join(page), |out| writer.write(row, page, out))?;
+    }
+    Ok(pages)
+}
+
+fn remove_stale(folder: &Path, current: &[String]) -> io::Result<()> {
+    let current: HashSet<&str> = current.iter().map(String::as_str).collect();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if let Some(name) = entry.file_name().to_str()
+            && !current.contains(name)
+            && entry.file_type()?.is_file()
+            && is_our_page(&entry.path(), name)
+        {
+            fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(())
+}
+
+/// A page records its own file name, so a copy that somebody saved under another is not ours.
+fn is_our_page(path: &Path, name: &str) -> bool {
+    let mut head = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut head));
+    read.is_ok() && html::is_feedback_page(&String::from_utf8_lossy(&head), name)
+}
+
+/// A reader sees the old file or the new one, never a part.
+fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let attempt = || {
+        let mut draft = tempfile::Builder::new()
+            .permissions(Permissions::from_mode(0o666))
+            .tempfile_in(path.parent().unwrap_or(Path::new(".")))?;
+        write(draft.as_file_mut())?;
+        draft.persist(path)?;
+        Ok(())
+    };
+    attempt().map_err(about(path))
+}
+
+fn about(path: &Path) -> impl FnOnce(io::Error) -> io::Error {
+    move |error| {
+        let path = one_line(path.as_os_str().as_encoded_bytes());
+        io::Error::new(error.kind(), format!("can't write {path}: {error}"))
+    }
+}

@@ -1,0 +1,131 @@
+//! The standings for spreadsheets.
+
+use std::io::{self, Write};
+
+use rust_xlsxwriter::{Format, Workbook, XlsxError};
+
+use crate::model::{Points, Standing, Standings};
+use crate::report::standings::{self, Entry};
+use crate::text::{one_line, shorten};
+
+/// Without it Excel reads the file in the system's code page.
+const BYTE_ORDER_MARK: &str = "\u{FEFF}";
+/// Half of what a cell holds, since Excel counts some characters twice.
+const CELL_CHARACTERS: usize = 16_000;
+
+enum Value {
+    Text(String),
+    Number(Points),
+}
+
+fn text(text: &str) -> Value {
+    Value::Text(shorten(&one_line(text), CELL_CHARACTERS))
+}
+
+/// The headings, then a row for each contestant.
+fn rows(standings: &Standings) -> impl Iterator<Item = Vec<Value>> {
+    let mut headings = vec!["Rank", "Contestant"];
+    headings.extend(standings::total_headings(standings));
+    headings.extend(standings.problems.iter().map(String::as_str));
+    headings.push("Note");
+    let headings = headings.into_iter().map(text).collect();
+    std::iter::once(headings).chain(standings.rows.iter().map(|r| row(standings, r)))
+}
+
+fn row(standings: &Standings, row: &Standing) -> Vec<Value> {
+    let rank = Value::Number(Points::whole(row.rank as i64));
+    let mut values = vec![rank, text(&row.contestant)];
+    values.extend(
+        standings::totals(standings, row)
+            .into_iter()
+            .map(Value::Number),
+    );
+    for cell in &row.cells {
+        values.push(match Entry::of(standings, cell.as_ref()) {
+            Entry::Number(points) => Value::Number(points),
+            other => text(&other.to_string()),
+        });
+    }
+    let note = row.is_provisional().then_some(standings::PROVISIONAL);
+    values.push(text(note.unwrap_or_default()));
+    values
+}
+
+pub fn csv(standings: &Standings, out: &mut dyn Write) -> io::Result<()> {
+    out.write_all(BYTE_ORDER_MARK.as_bytes())?;
+    let mut csv = csv::WriterBuilder::new()
+        .terminator(csv::Terminator::CRLF)
+        .from_writer(out);
+    for row in rows(standings) {
+        csv.write_record(row.iter().map(|value| match value {
+            Value::Text(text) => defuse(text),
+            Value::Number(points) => points.to_string(),
+        }))?;
+    }
+    csv.flush()
+}
+
+/// Puts an apostrophe before what a spreadsheet would take for a formula. In many locales a
+/// semicolon starts a new cell, whatever the quotes say.
+fn defuse(text: &str) -> String {
+    let guard = |part: &str| {
+        let start = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+        let is_formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+        format!("{}{part}", if is_formula { "'" } else { "" })
+    };
+    text.split_inclusive(';').map(guard).collect()
+}
+
+pub fn xlsx(standings: &Standings, out: &mut dyn Write) -> io::Result<()> {
+    out.write_all(&workbook(standings).map_err(io::Error::other)?)
+}
+
+fn workbook(standings: &Standings) -> Result<Vec<u8>, XlsxError> {
+    let (plain, bold) = (Format::new(), Format::new().set_bold());
+    let rounded = Format::new().set_num_format("0.00");
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet().set_name("Standings")?;
+    let mut last = (0, 0);
+    for (line, row) in (0..).zip(rows(standings)) {
+        for (column, value) in (0..=u16::MAX).zip(row) {
+            match value {
+                Value::Text(text) => {
+                    let format = if line == 0 { &bold } else { &plain };
+                    sheet.write_string_with_format(line, column, text, format)?
+                }
+                Value::Number(points) => {
+                    let number = points.to_f64();
+                    let format = if number.fract() == 0.0 {
+                        &plain
+                    } else {
+                        &rounded
+                    };
+                    sheet.write_number_with_format(line, column, number, format)?
+                }
+            };
+            last = (line, column);
+        }
+    }
+    sheet.set_freeze_panes(1, 2)?;
+    sheet.autofilter(0, 0, last.0, last.1)?.autofit();
+    workbook.save_to_buffer()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::defuse;
+
+    #[test]
+    fn no_text_starts_a_formula() {
+        for (name, written) in [
+            ("=1+1", "'=1+1"),
+            (" @SUM(A1)", "' @SUM(A1)"),
+            ("-2", "'-2"),
+            ("a;+1;b", "a;'+1;b"),
+            ("a;\"=1\"", "a;'\"=1\""),
+            ("Анна-Мария", "Анна-Мария"),
+        ] {
+            assert_eq!(defuse(name), written);
+        }
+    }
+}

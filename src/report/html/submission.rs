@@ -1,0 +1,308 @@
+//! One solution's view. What a contestant may not see never gets into these structs.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::Feedback;
+use super::overview;
+use super::pane::{Pane, Pass, Popover, Window};
+use super::plot::Plot;
+use crate::model::{Checker, Judgement, Points, Preview, Report, TestRecord, Verdict};
+use crate::report::words;
+use crate::text::{counted, one_line, printable};
+
+/// Under [`Depth::FirstFailures`].
+const FAILURES_LISTED: usize = 3;
+/// Links to other attempts, on each side of this one.
+const ATTEMPTS_LINKED: usize = 10;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    EveryTest,
+    /// A few failures, the first with its evidence.
+    FirstFailures,
+}
+
+/// What a page's views have in common.
+pub struct Context<'a> {
+    report: &'a Report,
+    /// `None` on the jury's pages.
+    feedback: Option<Feedback>,
+    depth: Depth,
+    /// Indices of the judgements of each contestant on each problem.
+    attempts: HashMap<(&'a str, &'a str), Vec<usize>>,
+}
+
+pub struct Submission {
+    pub index: usize,
+    pub title: String,
+    pub verdict: Verdict,
+    pub points: String,
+    pub facts: String,
+    pub attempts: Vec<Attempt>,
+    /// Each with the verdict whose colour it takes.
+    pub remarks: Vec<(Verdict, String)>,
+    pub message: String,
+    pub repeat: Option<String>,
+    pub groups: Vec<(String, Verdict, String)>,
+    pub plot: Option<Plot>,
+    pub tests: Vec<Row>,
+    /// What the list of tests leaves out.
+    pub caveat: Option<String>,
+}
+
+pub struct Attempt {
+    pub index: usize,
+    pub number: usize,
+    pub verdict: Verdict,
+}
+
+pub struct Row {
+    pub name: String,
+    pub verdict: Verdict,
+    pub points: String,
+    /// Of each pass.
+    pub time: String,
+    pub memory: String,
+    pub message: String,
+    pub popover: Option<String>,
+    pub passes: Vec<Pass>,
+    pub diff: Option<Window>,
+    pub is_open: bool,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(
+        report: &'a Report,
+        judgements: &[(usize, &'a Judgement)],
+        feedback: Option<Feedback>,
+        depth: Depth,
+    ) -> Self {
+        let mut attempts: HashMap<_, Vec<usize>> = HashMap::new();
+        for (index, judgement) in judgements {
+            if let Some(key) = attempts_key(judgement) {
+                attempts.entry(key).or_default().push(*index);
+            }
+        }
+        Self {
+            report,
+            feedback,
+            depth,
+            attempts,
+        }
+    }
+
+    /// Those of the tests that these judgements' rows open, each once.
+    pub fn popovers(&self, judgements: &[(usize, &Judgement)]) -> Vec<Popover> {
+        let mut popovers = BTreeMap::new();
+        for (_, judgement) in judgements {
+            for record in self.listed(judgement) {
+                let Some((id, preview)) = self.preview(judgement, record) else {
+                    continue;
+                };
+                popovers.entry(id).or_insert_with_key(|id| Popover {
+                    id: id.clone(),
+                    title: one_line(&judgement.test(record).name),
+                    panes: Pane::of_preview(preview, judgement.problem.board),
+                });
+            }
+        }
+        popovers.into_values().collect()
+    }
+
+    fn listed<'j>(&self, judgement: &'j Judgement) -> Vec<&'j TestRecord> {
+        match self.depth {
+            Depth::EveryTest => judgement.tests.iter().collect(),
+            Depth::FirstFailures => judgement.failures().take(FAILURES_LISTED).collect(),
+        }
+    }
+
+    fn shows_data(&self, judgement: &Judgement, record: &TestRecord) -> bool {
+        self.feedback != Some(Feedback::Samples) || judgement.test(record).sample
+    }
+
+    fn shows_result(&self, judgement: &Judgement, record: &TestRecord) -> bool {
+        let result = &record.result;
+        // The audit across a round trip's tests quotes other tests, and leaves no evidence.
+        let is_audit = matches!(judgement.problem.rules.checker, Checker::RoundTrip(_))
+            && result.evidence().is_none();
+        match self.feedback {
+            None => true,
+            // A jury program's stderr may hold anything.
+            Some(_) if result.verdict == Verdict::JudgeError => false,
+            Some(Feedback::Samples) if is_audit => false,
+            Some(_) => self.shows_data(judgement, record),
+        }
+    }
+
+    /// With the id of its popover.
+    fn preview(&self, judgement: &Judgement, record: &TestRecord) -> Option<(String, &Preview)> {
+        let mut problems = self.report.previews.iter().enumerate();
+        let (place, (_, tests)) = problems.find(|(_, (id, _))| **id == judgement.problem.id)?;
+        let preview = tests.get(&record.test)?;
+        let shown = self.shows_data(judgement, record);
+        shown.then(|| (format!("t{place}-{}", record.test), preview))
+    }
+
+    fn attempts(&self, index: usize, judgement: &Judgement) -> Vec<Attempt> {
+        let all = attempts_key(judgement).and_then(|key| self.attempts.get(&key));
+        let Some(all) = all.filter(|all| all.len() > 1) else {
+            return Vec::new();
+        };
+        let own = all.partition_point(|other| *other < index);
+        let near = all.iter().enumerate();
+        let near = near.skip(own.saturating_sub(ATTEMPTS_LINKED));
+        let attempt = |(place, &index): (usize, &usize)| Attempt {
+            index,
+            number: place + 1,
+            verdict: self.report.judgements[index].verdict,
+        };
+        near.take(2 * ATTEMPTS_LINKED + 1).map(attempt).collect()
+    }
+
+    /// The message of a solution whose fate no test explains.
+    fn message(&self, judgement: &Judgement) -> String {
+        let allowed = self.feedback.is_none() || judgement.verdict == Verdict::CompileError;
+        if allowed && judgement.failures().next().is_none() {
+            printable(judgement.message.trim_end())
+        } else {
+            String::new()
+        }
+    }
+
+    fn caveat(&self, judgement: &Judgement) -> Option<String> {
+        let mut records = judgement.tests.iter();
+        if self.depth == Depth::FirstFailures && !judgement.tests.is_empty() {
+            let failed = judgement.failures().count();
+            let tests = counted(judgement.tests.len(), "test");
+            Some(format!(
+                "{failed} of {tests} failed. A report this large lists only the first failures."
+            ))
+        } else {
+            let hides = records.any(|record| !self.shows_data(judgement, record));
+            hides.then(|| "Only the samples show their data; the other tests are hidden.".into())
+        }
+    }
+}
+
+fn attempts_key(judgement: &Judgement) -> Option<(&str, &str)> {
+    Some((judgement.contestant.as_ref()?, &judgement.problem.id))
+}
+
+impl Submission {
+    pub fn of(index: usize, judgement: &Judgement, context: &Context) -> Self {
+        let is_jury = context.feedback.is_none();
+        let (title, subject) = match &judgement.contestant {
+            Some(name) if is_jury => (one_line(name), Some(overview::name(judgement))),
+            Some(_) => (overview::name(judgement), None),
+            None => (
+                one_line(&judgement.solution),
+                Some(overview::name(judgement)),
+            ),
+        };
+        let file = judgement.contestant.as_ref().map(|_| &judgement.solution);
+        let facts = [
+            subject,
+            file.map(one_line),
+            judgement.language.as_ref().map(one_line),
+            Some(words::limits(&judgement.limits)),
+        ];
+        let groups = judgement.groups.iter();
+        let groups = groups.filter(|_| judgement.groups.len() > 1 && !judgement.is_incomplete());
+        let repeat = judgement.repeat.as_ref().filter(|_| is_jury);
+        Self {
+            index,
+            title,
+            verdict: judgement.verdict,
+            points: words::points(judgement),
+            facts: Vec::from_iter(facts.into_iter().flatten()).join(" · "),
+            attempts: context.attempts(index, judgement),
+            remarks: remarks(judgement),
+            message: context.message(judgement),
+            repeat: repeat.map(one_line),
+            groups: groups
+                .map(|group| {
+                    (
+                        one_line(&group.name),
+                        group.grade,
+                        words::group_points(group),
+                    )
+                })
+                .collect(),
+            plot: Plot::of(judgement),
+            tests: rows(judgement, context),
+            caveat: context.caveat(judgement),
+        }
+    }
+}
+
+fn remarks(judgement: &Judgement) -> Vec<(Verdict, String)> {
+    let mut remarks = Vec::new();
+    if judgement.is_incomplete() {
+        let remark = "Not judged: the judge or a jury program failed, not this solution.";
+        remarks.push((Verdict::JudgeError, remark.to_owned()));
+    }
+    if let Some(fulfilment) = &judgement.expectation {
+        remarks.push(match &fulfilment.unmet {
+            Some(why) => (Verdict::WrongAnswer, format!("Not as expected: {why}")),
+            None => (
+                Verdict::Accepted,
+                format!("As expected: {}", fulfilment.expected),
+            ),
+        });
+    }
+    remarks.extend(words::round_trip(judgement).map(|count| (judgement.verdict, count)));
+    remarks.extend(
+        judgement
+            .notes
+            .iter()
+            .map(|note| (Verdict::Skipped, note.clone())),
+    );
+    let escaped = |(tone, text): (Verdict, String)| (tone, printable(text));
+    remarks.into_iter().map(escaped).collect()
+}
+
+fn rows(judgement: &Judgement, context: &Context) -> Vec<Row> {
+    let mut rows = Vec::new();
+    let mut is_first = true;
+    for record in context.listed(judgement) {
+        let mut row = Row::figures(judgement, record);
+        row.popover = context.preview(judgement, record).map(|(id, _)| id);
+        if context.shows_result(judgement, record) {
+            let result = &record.result;
+            row.message = printable(result.message.trim_end());
+            let has_room = is_first || context.depth == Depth::EveryTest;
+            if let Some(evidence) = result.evidence().filter(|_| has_room) {
+                row.passes = Pass::all(evidence, &result.passes, judgement.problem.board);
+                row.diff = evidence.diff.as_ref().map(Window::of);
+                row.is_open = std::mem::take(&mut is_first);
+            }
+        }
+        rows.push(row);
+    }
+    rows
+}
+
+impl Row {
+    fn figures(judgement: &Judgement, record: &TestRecord) -> Self {
+        let (test, result) = (judgement.test(record), &record.result);
+        let times: Vec<_> = result.passes.iter().copied().map(words::time).collect();
+        let scores = record.points != Points::ZERO || test.points != Points::ZERO;
+        let scores = scores && result.verdict != Verdict::JudgeError;
+        Self {
+            name: one_line(&test.name),
+            verdict: result.verdict,
+            points: String::from_iter(scores.then(|| record.points.to_string())),
+            memory: String::from_iter(times.first().map(|_| words::memory(result.usage()))),
+            time: times.join(", "),
+            message: String::new(),
+            popover: None,
+            passes: Vec::new(),
+            diff: None,
+            is_open: false,
+        }
+    }
+
+    pub fn has_evidence(&self) -> bool {
+        !self.passes.is_empty() || self.diff.is_some()
+    }
+}
