@@ -51,7 +51,7 @@ impl Installed {
         let extra: Vec<PathBuf> = spec
             .readable
             .iter()
-            .flat_map(|p| matching(p, spec))
+            .map(|typed| locate::written_path(typed, &spec.base))
             .collect();
         let stamps: Vec<_> = found
             .iter()
@@ -202,18 +202,4 @@ impl Installed {
         let mut seen = std::collections::HashSet::new();
         self.folders.retain(|folder| seen.insert(folder.clone()));
     }
-}
-
-/// The paths that a `readable` entry stands for.
-fn matching(typed: &str, spec: &Toolchain) -> Vec<PathBuf> {
-    let path = locate::written_path(typed, &spec.base);
-    let name = text_of(path.file_name().unwrap_or_default());
-    let (Some(start), Some(folder)) = (name.strip_suffix('*'), path.parent()) else {
-        return vec![path];
-    };
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let fitting = entries.filter(|entry| text_of(entry.file_name()).starts_with(start));
-    let mut paths: Vec<PathBuf> = fitting.map(|entry| entry.path()).collect();
-    paths.sort();
-    paths
 }

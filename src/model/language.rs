@@ -59,7 +59,7 @@ pub struct Toolchain {
     /// Prints the real place of the tool that it runs, or that tool's prefix; then any other folders it needs.
     pub locate: Vec<String>,
     pub version: Vec<String>,
-    /// More paths that runs may read. A final `*` matches any ending.
+    /// More paths that runs may read.
     pub readable: Vec<String>,
     /// The command that installs it.
     pub install: Option<String>,
