@@ -1,11 +1,13 @@
 //! An automated judge and test harness for programming contests.
 
 mod archive;
+mod check;
 mod compile;
 mod config;
 mod formats;
 mod model;
 mod report;
+mod run;
 mod sandbox;
 mod store;
 mod text;

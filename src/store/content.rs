@@ -13,6 +13,14 @@ impl Content {
     pub fn from_bytes(bytes: impl Into<Arc<[u8]>>) -> Self {
         Self::Memory(Cursor::new(bytes.into()))
     }
+
+    /// A second handle; on disk the two share their position.
+    pub fn try_clone(&self) -> io::Result<Self> {
+        match self {
+            Self::Memory(bytes) => Ok(Self::Memory(bytes.clone())),
+            Self::Disk(file) => file.try_clone().map(Self::Disk),
+        }
+    }
 }
 
 impl Read for Content {

@@ -1,0 +1,78 @@
+//! What every step of one job has to hand.
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use super::{Runner, Stop, files, outcome};
+use crate::check::protocol::with_words;
+use crate::compile::{BuildError, Built};
+use crate::model::{Case, Digest, Limits, Program, Verdict};
+use crate::sandbox::{Finished, Outcome, Sandbox};
+use crate::store::{Content, Store};
+
+pub struct Bench<'a> {
+    pub store: &'a Store,
+    pub sandbox: &'a dyn Sandbox,
+    pub case: &'a Case,
+    runner: &'a Runner,
+    doubtful: Cell<bool>,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(runner: &'a Runner, case: &'a Case) -> Self {
+        Self {
+            store: &runner.store,
+            sandbox: &*runner.sandbox,
+            case,
+            runner,
+            doubtful: Cell::new(false),
+        }
+    }
+
+    pub fn doubt_if(&self, condition: bool) {
+        self.doubtful.set(self.doubtful.get() || condition);
+    }
+
+    pub fn is_doubtful(&self) -> bool {
+        self.doubtful.get()
+    }
+
+    /// One of the case's files; one that it lacks is empty.
+    pub fn open(&self, file: Option<Digest>) -> Result<Content, Stop> {
+        Ok(file.map_or_else(|| Ok(files::empty()), |file| self.store.get(file))?)
+    }
+
+    pub fn build_solution(&self, program: &Program) -> Result<Arc<Built>, Stop> {
+        self.build(program, |log| Stop::with(Verdict::CompileError, log))
+    }
+
+    pub fn build_jury(&self, role: &str, program: &Program) -> Result<Arc<Built>, Stop> {
+        self.build(program, |log| {
+            Stop::judge_error(format!("the {role} doesn't build:\n{log}"))
+        })
+    }
+
+    fn build(
+        &self,
+        program: &Program,
+        rejected: impl FnOnce(String) -> Stop,
+    ) -> Result<Arc<Built>, Stop> {
+        let built = self.runner.builder.build(program);
+        built.map_err(|error| match error {
+            BuildError::Rejected(log) => rejected(log),
+            BuildError::Failed(why) => Stop::judge_error(why),
+            BuildError::Cancelled => Stop::Cancelled,
+        })
+    }
+
+    /// The exit code of a jury program. Any other end is `JE`.
+    pub fn exit_code(&self, role: &str, run: &mut Finished, limits: &Limits) -> Result<i32, Stop> {
+        self.doubt_if(run.outcome == Outcome::WallLimit { idle: false });
+        if let Outcome::Exited(code) = run.outcome {
+            return Ok(code);
+        }
+        let what = format!("the {role} {}", outcome::in_words(run.outcome, limits));
+        let said = files::last_words(&mut run.stderr)?;
+        Err(Stop::judge_error(with_words(&what, &said)))
+    }
+}

@@ -1,0 +1,275 @@
+//! The one loop of every test: run a pass, get a ruling, and accept, reject or go round again.
+
+use super::bench::Bench;
+use super::jury::Juror;
+use super::log::{Log, Pass};
+use super::referee::Referee;
+use super::solution::Solution;
+use super::{Stop, accepted, interaction};
+use crate::check::protocol::{Role, with_words};
+use crate::check::{Acceptance, Ruling, settle};
+use crate::model::{
+    Award, Checker, OUTPUT, Passes, Points, Program, Record, Rules, TestResult, Verdict,
+};
+use crate::store::Content;
+use crate::text::{counted, one_line};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Judge(Record),
+    /// To get the solution's output. The checker is asked only whether another pass follows.
+    Solve,
+}
+
+struct Test<'a> {
+    bench: &'a Bench<'a>,
+    rules: &'a Rules<Program>,
+    purpose: Purpose,
+    solution: Solution<'a>,
+    interactor: Option<Juror<'a>>,
+    referee: Referee<'a>,
+    log: Log,
+}
+
+pub fn run(
+    bench: &Bench,
+    solution: &Program,
+    rules: &Rules<Program>,
+    purpose: Purpose,
+) -> Result<TestResult, Stop> {
+    let interactor = rules.interactor.as_ref();
+    let interactor =
+        interactor.map(|jury| Juror::build(bench, Role::Interactor, jury, &rules.jury_limits));
+    let checker_leads = most_passes(rules) > 1 && matches!(rules.passes, Passes::UpTo(_));
+    let mut test = Test {
+        bench,
+        rules,
+        purpose,
+        solution: Solution::build(bench, solution, rules)?,
+        interactor: interactor.transpose()?,
+        referee: match purpose {
+            Purpose::Solve if !checker_leads => Referee::Nobody,
+            _ => Referee::build(bench, rules)?,
+        },
+        log: Log::default(),
+    };
+    let ending = test.play();
+    test.into_result(ending)
+}
+
+/// Rules on the case's own output.
+pub fn check_alone(bench: &Bench, rules: &Rules<Program>) -> Result<TestResult, Stop> {
+    let mut pass = Pass::on(bench.open(bench.case.input)?);
+    pass.output = bench.open(bench.case.output)?;
+    let ruling = Referee::build(bench, rules)?.rule(bench, 1, &pass.input, &mut pass.output);
+    let is_scored = matches!(rules.checker, Checker::Program(_));
+    let ending = match ruling.and_then(step) {
+        Ok(Step::Next(_)) => Ok(accepted()),
+        Ok(Step::Done(acceptance)) => scored(bench, acceptance, is_scored),
+        Err(stop) => Err(stop),
+    };
+    let mut log = Log::default();
+    log.add(pass)?;
+    with_evidence(bench, ending, &mut log)
+}
+
+/// A ruling that is no failure.
+enum Step {
+    Done(Acceptance),
+    Next(Content),
+}
+
+fn step(ruling: Ruling<Content>) -> Result<Step, Stop> {
+    match ruling {
+        Ruling::Accept(acceptance) => Ok(Step::Done(acceptance)),
+        Ruling::Next(input) => Ok(Step::Next(input)),
+        Ruling::Reject(rejection) => Err(Stop::Failed(rejection)),
+        Ruling::Failure(why) => Err(Stop::judge_error(why)),
+    }
+}
+
+fn most_passes(rules: &Rules<Program>) -> usize {
+    match (&rules.checker, rules.passes) {
+        (Checker::RoundTrip(_), _) | (_, Passes::RunTwice { .. }) => 2,
+        (_, Passes::UpTo(most)) => most.max(1) as usize,
+    }
+}
+
+impl Test<'_> {
+    fn play(&mut self) -> Result<Acceptance, Stop> {
+        let mut input = self.bench.open(self.bench.case.input)?;
+        loop {
+            let mut pass = Pass::on(input);
+            let step = self.pass(self.log.passes() + 1, &mut pass);
+            let step = step.map_err(|stop| with_likely_cause(stop, &mut pass));
+            match (self.purpose, &step) {
+                (Purpose::Judge(Record::Everything), _) => {
+                    self.log.keep_all(self.bench, &mut pass)?;
+                }
+                (Purpose::Solve, Ok(Step::Done(_))) => {
+                    self.log.keep(self.bench, OUTPUT, &mut pass.output)?;
+                }
+                _ => {}
+            }
+            self.log.add(pass)?;
+            match step? {
+                Step::Done(acceptance) => return Ok(acceptance),
+                Step::Next(next) => input = next,
+            }
+            self.prepare_another_pass()?;
+        }
+    }
+
+    fn pass(&mut self, number: usize, pass: &mut Pass) -> Result<Step, Stop> {
+        let by_interactor = match self.run_solution(number, pass)? {
+            Step::Done(acceptance) => acceptance,
+            next => return Ok(next),
+        };
+        let run_twice = matches!(self.rules.passes, Passes::RunTwice { .. });
+        if run_twice && number == 1 {
+            return Ok(Step::Next(pass.output.try_clone()?));
+        }
+        let solving = self.purpose == Purpose::Solve;
+        if solving && number == most_passes(self.rules) {
+            return Ok(Step::Done(by_interactor));
+        }
+        let test = run_twice.then(|| self.bench.open(self.bench.case.input));
+        let test = test.transpose()?;
+        let input = test.as_ref().unwrap_or(&pass.input);
+        let ruling = (self.referee).rule(self.bench, number, input, &mut pass.output)?;
+        Ok(match ruling {
+            Ruling::Reject(_) if solving => Step::Done(by_interactor),
+            Ruling::Accept(by_checker) => Step::Done(by_checker.or(by_interactor)),
+            ruling => step(ruling)?,
+        })
+    }
+
+    /// Runs the solution, alone or with the interactor.
+    fn run_solution(&mut self, number: usize, pass: &mut Pass) -> Result<Step, Stop> {
+        let talks = match self.rules.passes {
+            Passes::RunTwice {
+                second_is_interactive,
+            } => number == 1 || second_is_interactive,
+            Passes::UpTo(_) => true,
+        };
+        let Some(interactor) = self.interactor.as_mut().filter(|_| talks) else {
+            self.solution.run_alone(pass)?;
+            return Ok(Step::Done(Acceptance::default()));
+        };
+        let (bench, solution) = (self.bench, &self.solution);
+        let (answer, record) = match (self.purpose, bench.case.answer) {
+            (Purpose::Solve, None) => (None, Record::Failure),
+            (Purpose::Solve, answer) => (Some(bench.open(answer)?), Record::Failure),
+            (Purpose::Judge(record), answer) => (Some(bench.open(answer)?), record),
+        };
+        interaction::converse(bench, solution, interactor, answer.as_ref(), record, pass)
+            .and_then(step)
+    }
+
+    fn prepare_another_pass(&mut self) -> Result<(), Stop> {
+        let most = most_passes(self.rules);
+        if self.log.passes() == most {
+            return Err(Stop::judge_error(format!(
+                "the jury program asked for another pass, but the problem allows only {}",
+                counted(most, "pass")
+            )));
+        }
+        let checker = match &mut self.referee {
+            Referee::Program(checker) => Some(checker),
+            _ => None,
+        };
+        let mut jurors = checker.into_iter().chain(&mut self.interactor);
+        match self.rules.passes {
+            Passes::UpTo(_) => jurors.try_for_each(Juror::keep_notes),
+            Passes::RunTwice { .. } => Ok(()),
+        }
+    }
+
+    fn into_result(mut self, ending: Result<Acceptance, Stop>) -> Result<TestResult, Stop> {
+        let bench = self.bench;
+        let is_scored = self.rules.jury().next().is_some();
+        let ending = match self.purpose {
+            Purpose::Solve => ending.map(|_| accepted()),
+            Purpose::Judge(_) => ending.and_then(|accepted| scored(bench, accepted, is_scored)),
+        };
+        let number = self.log.passes();
+        let mut result = with_evidence(bench, ending, &mut self.log)?;
+        if result.verdict != Verdict::Accepted && most_passes(self.rules) > 1 {
+            result.message = format!("{}: {}", pass_name(self.rules, number), result.message);
+        }
+        if self.purpose == Purpose::Judge(Record::Everything) {
+            let answer = bench.case.answer.map(|answer| ("answer".into(), answer));
+            self.log.files.extend(answer);
+        }
+        let pairs = self.referee.into_pairs();
+        if !(pairs.is_empty() && self.log.files.is_empty()) {
+            let detail = result.detail_mut();
+            (detail.pairs, detail.files) = (pairs, self.log.files);
+        }
+        result.passes = self.log.usages;
+        Ok(result)
+    }
+}
+
+fn pass_name(rules: &Rules<Program>, number: usize) -> String {
+    match &rules.checker {
+        Checker::RoundTrip(trip) => {
+            let mode = one_line(&trip.modes[usize::from(number > 1)]);
+            format!("pass {number} ({mode})")
+        }
+        _ => format!("pass {number}"),
+    }
+}
+
+fn with_likely_cause(stop: Stop, pass: &mut Pass) -> Stop {
+    let rejections = [Verdict::WrongAnswer, Verdict::PresentationError];
+    match (stop, pass.likely_cause.take()) {
+        (Stop::Failed(failure), Some(cause)) if rejections.contains(&failure.verdict) => {
+            Stop::wrong(cause)
+        }
+        (stop, _) => stop,
+    }
+}
+
+/// The result of an accepted output. `is_scored` is whether a jury program had a say.
+fn scored(bench: &Bench, acceptance: Acceptance, is_scored: bool) -> Result<TestResult, Stop> {
+    let Acceptance { message, score } = acceptance;
+    if !is_scored {
+        return Ok(accepted());
+    }
+    let (verdict, award) = settle(score, bench.case.scale, bench.case.worth).map_err(|what| {
+        Stop::judge_error(with_words(&format!("the jury program {what}"), &message))
+    })?;
+    let message = match (verdict, award) {
+        (Verdict::WrongAnswer, _) => with_words("no points", &message),
+        (_, Some(Award::Fraction(fraction))) => {
+            let percent = fraction * Points::whole(100);
+            with_words(&format!("{percent}% of the points"), &message)
+        }
+        _ => message,
+    };
+    let mut result = TestResult::new(verdict, message);
+    if award.is_some() {
+        result.detail_mut().award = award;
+    }
+    Ok(result)
+}
+
+fn with_evidence(
+    bench: &Bench,
+    ending: Result<TestResult, Stop>,
+    log: &mut Log,
+) -> Result<TestResult, Stop> {
+    let (mut result, diff) = match ending {
+        Ok(result) => (result, None),
+        Err(Stop::Failed(failure)) => (
+            TestResult::new(failure.verdict, failure.message),
+            failure.diff,
+        ),
+        Err(Stop::Cancelled) => return Err(Stop::Cancelled),
+    };
+    if result.verdict != Verdict::Accepted {
+        result.detail_mut().evidence = Some(Box::new(log.evidence(bench, diff)?));
+    }
+    Ok(result)
+}

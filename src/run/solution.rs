@@ -1,0 +1,197 @@
+//! The solution's side of a pass: its files, its run, and its own faults.
+
+use std::fs::File;
+use std::io;
+use std::sync::Arc;
+
+use super::bench::Bench;
+use super::log::Pass;
+use super::{Stop, files, outcome};
+use crate::compile::Built;
+use crate::model::{Io, Limits, Program, Rules, Verdict};
+use crate::sandbox::{Entry, Finished, Folder, Outcome, Placed, Request};
+use crate::store::Content;
+use crate::text::one_line;
+
+pub struct Solution<'a> {
+    bench: &'a Bench<'a>,
+    built: Arc<Built>,
+    limits: &'a Limits,
+    io: &'a Io,
+    files: Vec<(&'a str, Content)>,
+}
+
+impl<'a> Solution<'a> {
+    pub fn build(
+        bench: &'a Bench<'a>,
+        program: &Program,
+        rules: &'a Rules<Program>,
+    ) -> Result<Self, Stop> {
+        let files = bench.case.files.iter();
+        let files = files.map(|(name, file)| Ok((name.as_str(), bench.store.get(*file)?)));
+        Ok(Self {
+            bench,
+            built: bench.build_solution(program)?,
+            limits: &rules.limits,
+            io: &rules.io,
+            files: files.collect::<Result<_, Stop>>()?,
+        })
+    }
+
+    /// A run with no input yet.
+    pub fn request(&self) -> Request<'_> {
+        let mut request = self.built.request(outcome::solution_limits(self.limits));
+        request.command.extend_from_slice(&self.bench.case.args);
+        for (name, content) in &self.files {
+            let file = files::placed(name, files::data(content));
+            request.files.push(file);
+        }
+        request
+    }
+
+    /// How a run ended, by the problem's limits and the habits of its language.
+    pub fn outcome(&self, run: &Finished) -> Outcome {
+        self.bench.doubt_if(outcome::is_doubtful(run, self.limits));
+        match run.outcome {
+            Outcome::MemoryLimit | Outcome::OutputLimit | Outcome::ProcessLimit => run.outcome,
+            _ if run.usage.cpu > self.limits.time => Outcome::CpuLimit,
+            Outcome::Exited(0) => run.outcome,
+            Outcome::Exited(_) | Outcome::Signalled(_) if self.built.ran_out_of_memory(run) => {
+                Outcome::MemoryLimit
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Fails, with `hint` after the reason, unless the solution ended well.
+    pub fn blame(&self, outcome: Outcome, hint: &str) -> Result<(), Stop> {
+        match outcome::verdict(outcome) {
+            Verdict::Accepted => Ok(()),
+            verdict => {
+                let what = outcome::in_words(outcome, self.limits);
+                Err(Stop::with(verdict, format!("the solution {what}{hint}")))
+            }
+        }
+    }
+
+    /// Runs it on the pass's input, and fills in the rest of the pass.
+    pub fn run_alone(&self, pass: &mut Pass) -> Result<(), Stop> {
+        let mut request = self.request();
+        match &self.io.input {
+            Some(name) => request.files.push(Placed {
+                aliases: self.aliases(name),
+                ..files::placed(name, files::data(&pass.input))
+            }),
+            None => request.stdin = files::data(&pass.input),
+        }
+        request.wants_folder = self.io.output.is_some();
+        let mut run = self.bench.sandbox.run(&request)?;
+        let outcome = self.outcome(&run);
+        let hint = self.stdin_hint(outcome, &mut run.stderr)?;
+        pass.usage = Some(outcome::usage(&run));
+        pass.stderr = Some(Content::Disk(run.stderr));
+        pass.output = Content::Disk(run.stdout);
+        pass.folder = run.folder;
+        let collected = match &self.io.output {
+            Some(name) => self.collect(name, pass),
+            None => Ok(()),
+        };
+        self.blame(outcome, &hint).and(collected)
+    }
+
+    /// For a program that died at the end of a stdin that the problem doesn't use.
+    fn stdin_hint(&self, outcome: Outcome, stderr: &mut File) -> io::Result<String> {
+        let (Some(name), Outcome::Exited(1..)) = (&self.io.input, outcome) else {
+            return Ok(String::new());
+        };
+        let said = files::last_words(stderr)?;
+        let signs = ["EOFError", "NoSuchElementException"];
+        Ok(match signs.iter().any(|sign| said.contains(sign)) {
+            true => format!("; the input is in {}, and stdin is empty", one_line(name)),
+            false => String::new(),
+        })
+    }
+
+    /// The spellings of the input's name that a program written on Windows may use.
+    fn aliases(&self, name: &str) -> Vec<String> {
+        let (folder, file) = split_folder(name);
+        let (stem, extension) = file.split_at(file.rfind('.').unwrap_or(file.len()));
+        let taken = |alias: &str| alias == name || self.files.iter().any(|file| file.0 == alias);
+        let mut aliases = Vec::new();
+        let extensions = spellings(extension);
+        for stem in spellings(stem) {
+            for extension in &extensions {
+                let alias = format!("{folder}{stem}{extension}");
+                if !taken(&alias) && !aliases.contains(&alias) {
+                    aliases.push(alias);
+                }
+            }
+        }
+        aliases
+    }
+
+    /// Puts the named output file in the place of stdout.
+    fn collect(&self, name: &str, pass: &mut Pass) -> Result<(), Stop> {
+        let entry = match &pass.folder {
+            Some(folder) => find_in_any_case(folder, name)?,
+            None => Entry::Missing,
+        };
+        let name = one_line(name);
+        let misplaced =
+            || format!("the solution printed to stdout, but the output must go to the file {name}");
+        let not_a_file = |kind| Stop::wrong(format!("{name} is {kind}, not a regular file"));
+        let file = match entry {
+            Entry::File(file) => file,
+            Entry::Missing if files::size(&pass.output)? > 0 => {
+                return Err(Stop::wrong(misplaced()));
+            }
+            Entry::Missing => {
+                return Err(Stop::wrong(format!("the solution did not create {name}")));
+            }
+            Entry::Link => return Err(not_a_file("a link")),
+            Entry::Folder => return Err(not_a_file("a folder")),
+            Entry::Special => return Err(not_a_file("a pipe or another special file")),
+        };
+        let size = file.metadata()?.len();
+        if size == 0 && files::size(&pass.output)? > 0 {
+            pass.likely_cause = Some(misplaced());
+        }
+        // A file with holes can be far longer than what was written to it.
+        if size > self.limits.output {
+            return self.blame(Outcome::OutputLimit, "");
+        }
+        pass.output = Content::Disk(file);
+        Ok(())
+    }
+}
+
+/// The folder keeps its slash.
+fn split_folder(name: &str) -> (&str, &str) {
+    name.split_at(name.rfind('/').map_or(0, |slash| slash + 1))
+}
+
+/// As written, in lower case, in upper case, and capitalised.
+fn spellings(word: &str) -> [String; 4] {
+    let first = word.char_indices().find(|(_, c)| c.is_alphabetic());
+    let (start, rest) = word.split_at(first.map_or(0, |(at, c)| at + c.len_utf8()));
+    let capitalised = start.to_uppercase() + &rest.to_lowercase();
+    [
+        word.into(),
+        word.to_lowercase(),
+        word.to_uppercase(),
+        capitalised,
+    ]
+}
+
+fn find_in_any_case(folder: &Folder, name: &str) -> io::Result<Entry> {
+    let exact = folder.open(name)?;
+    if !matches!(exact, Entry::Missing) {
+        return Ok(exact);
+    }
+    let (parent, file) = split_folder(name);
+    let (names, wanted) = (folder.names(parent)?, file.to_lowercase());
+    match names.iter().find(|name| name.to_lowercase() == wanted) {
+        Some(found) => folder.open(&format!("{parent}{found}")),
+        None => Ok(Entry::Missing),
+    }
+}
