@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
+use super::mappings::OwnFiles;
 use super::procfs::{self, Status};
 use crate::sandbox::sys::{self, Reaped};
 
@@ -29,6 +30,9 @@ struct Thread {
 
 pub struct Meter {
     pub peak_memory: u64,
+    pub files: OwnFiles,
+    /// The most that mapped files can have added to the peak that the kernel reports.
+    mapped_files: u64,
     reaped_cpu: Duration,
     sampled_cpu: Duration,
     /// The last known CPU time of every process seen. Nothing else tells of one whose parent
@@ -40,9 +44,11 @@ pub struct Meter {
 }
 
 impl Meter {
-    pub fn new(started: Instant) -> Meter {
+    pub fn new(started: Instant, files: OwnFiles) -> Meter {
         Meter {
             peak_memory: 0,
+            files,
+            mapped_files: 0,
             reaped_cpu: Duration::ZERO,
             sampled_cpu: Duration::ZERO,
             own_cpu: HashMap::new(),
@@ -70,7 +76,8 @@ impl Meter {
 
     pub fn add_reaped(&mut self, child: &Reaped) {
         self.reaped_cpu += child.cpu;
-        self.peak_memory = self.peak_memory.max(child.peak_memory);
+        let peak = child.peak_memory.saturating_sub(self.mapped_files);
+        self.peak_memory = self.peak_memory.max(peak);
     }
 
     /// Looks at every process, but stops early once there are more threads than `most_threads`.
@@ -148,16 +155,28 @@ impl Meter {
     }
 
     fn weigh(&mut self, spaces: &[(i32, u64)]) {
-        let sizes = spaces.iter().map(|(_, resident)| *resident);
-        self.peak_memory = self.peak_memory.max(sizes.clone().max().unwrap_or(0));
-        let mut total: u64 = sizes.sum();
+        let (mut total, mut file_pages) = (0, 0);
+        for &(thread, mut memory) in spaces {
+            if let Some(mapped) = self.files.mapped_by(thread) {
+                self.mapped_files = self
+                    .mapped_files
+                    .max(mapped.file_span.min(self.files.bytes));
+                file_pages += mapped.file_pages;
+                memory = mapped.memory;
+            } else if self.files.are_large() {
+                // It may have let go of a mapping since it was measured.
+                memory = memory.min(procfs::process_status(thread).map_or(0, |now| now.resident));
+            }
+            self.peak_memory = self.peak_memory.max(memory);
+            total += memory;
+        }
         if total > self.peak_memory {
             // Forked processes share pages. Counting those once is slow, so it is done only here.
             let shares = spaces.iter().map(|(thread, resident)| {
                 procfs::proportional_memory(*thread)
                     .or_else(|| Some(procfs::process_status(*thread)?.resident.min(*resident)))
             });
-            total = shares.flatten().sum();
+            total = shares.flatten().sum::<u64>().saturating_sub(file_pages);
         }
         // Shares shift while they are being read, so a total counts once it was seen twice.
         self.peak_memory = self.peak_memory.max(total.min(self.previous_total_memory));

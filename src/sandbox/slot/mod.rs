@@ -4,6 +4,7 @@ mod bpf;
 mod command;
 mod filter;
 mod landlock;
+mod mappings;
 mod meter;
 mod mounts;
 mod namespaces;
@@ -84,7 +85,7 @@ impl Server {
             child,
             limits: launch.limits,
             room: &room,
-            streams: [stdout.as_fd(), stderr.as_fd()],
+            stdio,
             child_signals: self.child_signals.as_fd(),
             channel,
         }

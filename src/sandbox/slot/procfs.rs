@@ -25,12 +25,12 @@ pub struct Status {
 }
 
 /// Process names need not be UTF-8.
-fn read(path: &str) -> Option<String> {
+pub fn read(path: &str) -> Option<String> {
     let mut bytes = Vec::with_capacity(1024);
     // `take` spares the calls that ask the file for its size.
     File::open(path)
         .ok()?
-        .take(1 << 20)
+        .take(64 << 20)
         .read_to_end(&mut bytes)
         .ok()?;
     Some(String::from_utf8_lossy(&bytes).into_owned())

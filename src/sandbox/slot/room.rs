@@ -29,6 +29,7 @@ pub struct Seen {
 }
 
 pub struct Room {
+    path: PathBuf,
     seen: Seen,
     top: OwnedFd,
     work: OwnedFd,
@@ -140,6 +141,7 @@ impl Room {
             mkdirat(&top, *folder, FOLDER_MODE)?;
         }
         Ok(Room {
+            path: path.to_owned(),
             seen,
             work: open_folder(top.as_fd(), *folders.first().unwrap_or(&"."))?,
             top,
@@ -148,6 +150,14 @@ impl Room {
             before: None,
             site,
         })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn placed_bytes(&self) -> u64 {
+        self.placed.values().sum()
     }
 
     pub fn seen(&self) -> &Seen {

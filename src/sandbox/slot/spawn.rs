@@ -38,6 +38,8 @@ pub enum SpawnError {
 pub struct Child {
     pub pid: i32,
     pub started: Instant,
+    /// With more threads than this the run is to be killed.
+    pub most_threads: u64,
 }
 
 pub struct Spawner {
@@ -69,12 +71,15 @@ impl Spawner {
         limits: &Limits,
         confinement: &mut Confinement,
     ) -> Result<Child, SpawnError> {
+        let kernel_counts = matches!(confinement, Confinement::Root(_));
+        // A sample can count a thread and its successor, so it must not overrule the kernel.
+        let most_threads = u64::from(limits.processes) * if kernel_counts { 2 } else { 1 };
         let mut plan = Plan {
             command,
             arguments: pointers(&command.arguments),
             environment: pointers(&command.environment),
             stdio,
-            limits: resource_limits(limits, matches!(confinement, Confinement::Root(_))),
+            limits: resource_limits(limits, kernel_counts),
             confinement,
             failure: None,
         };
@@ -89,7 +94,11 @@ impl Spawner {
             .context("start a process")
             .map_err(SpawnError::Setup)?;
         let Some(failure) = plan.failure else {
-            return Ok(Child { pid, started });
+            return Ok(Child {
+                pid,
+                started,
+                most_threads,
+            });
         };
         sys::reap(true);
         Err(failure)
@@ -105,10 +114,10 @@ fn pointers(strings: &[CString]) -> Vec<*const c_char> {
 }
 
 /// There is no limit on address space or CPU time here: the slot watches those for the whole run.
-fn resource_limits(limits: &Limits, has_own_count: bool) -> [(Resource, Rlimit); 4] {
+fn resource_limits(limits: &Limits, kernel_counts: bool) -> [(Resource, Rlimit); 4] {
     let host = rustix::system::sysinfo();
     // The slot is one of the processes in its namespace.
-    let others = if has_own_count {
+    let others = if kernel_counts {
         1
     } else {
         u64::from(host.procs) + SPARE_PROCESSES

@@ -9,6 +9,7 @@ use rustix::fs::fstat;
 use rustix::io::retry_on_intr;
 use rustix::process::{Pid, Signal, getpgid, getpgrp, kill_process, kill_process_group};
 
+use super::mappings::OwnFiles;
 use super::meter::Meter;
 use super::procfs;
 use super::room::Room;
@@ -17,11 +18,10 @@ use crate::sandbox::api::{Limits, Outcome, Usage};
 use crate::sandbox::sys::{self, Children, Reaped};
 use crate::sandbox::wire::{Channel, Notice, Order, Report, is_idle};
 
-/// The time between samples. It is stretched up to the longest where they are dear.
+/// The time between samples. It is stretched where they are dear, and cut where they are urgent.
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 const LONGEST_INTERVAL: Duration = Duration::from_millis(25);
-/// How often a run is looked at while the judge waits to hear that it is blocked.
-const WAITING_INTERVAL: Duration = Duration::from_millis(1);
+const SHORTEST_INTERVAL: Duration = Duration::from_millis(1);
 /// A run that computes for this long without blocking may be polling for the end of its input.
 const PATIENCE: Duration = Duration::from_millis(500);
 
@@ -29,8 +29,7 @@ pub struct Watch<'a> {
     pub child: Child,
     pub limits: Limits,
     pub room: &'a Room,
-    /// stdout and stderr.
-    pub streams: [BorrowedFd<'a>; 2],
+    pub stdio: [BorrowedFd<'a>; 3],
     pub child_signals: BorrowedFd<'a>,
     pub channel: &'a Channel,
 }
@@ -46,15 +45,25 @@ enum Ending {
 struct Progress {
     meter: Meter,
     next_sample: Instant,
+    /// As of the last sample.
+    processes: Vec<i32>,
     /// The run's CPU time when the judge asked to be told of its waiting.
     asked_at: Option<Duration>,
 }
 
 impl Watch<'_> {
     pub fn until_the_end(&self) -> io::Result<Report> {
+        let files = OwnFiles::new(self.room.path(), self.given_bytes());
+        // A large input can be mapped and read through before the first ordinary sample.
+        let first_interval = if files.are_large() {
+            SHORTEST_INTERVAL
+        } else {
+            SAMPLE_INTERVAL
+        };
         let mut progress = Progress {
-            meter: Meter::new(self.child.started),
-            next_sample: self.child.started + SAMPLE_INTERVAL,
+            meter: Meter::new(self.child.started, files),
+            next_sample: self.child.started + first_interval,
+            processes: vec![self.child.pid],
             asked_at: None,
         };
         let ending = self.follow(&mut progress);
@@ -71,14 +80,14 @@ impl Watch<'_> {
             match sys::reap(false) {
                 Children::Ended(child) => bury(&mut meter, child),
                 Children::Alive => {
-                    meter.sample(self.limits.processes.into());
+                    meter.sample(self.child.most_threads);
                     kill_and_reap_all(|child| bury(&mut meter, child));
                 }
                 Children::None => break,
             }
         }
         let busy = meter.busy();
-        let outcome = match (ending?, self.limit_passed(&meter, &[])) {
+        let outcome = match (ending?, self.limit_passed(&meter, self.written(&[]))) {
             (Ending::Over(outcome), _) | (_, Some(outcome)) => outcome,
             (Ending::WallClock, None) => Outcome::WallLimit {
                 idle: is_idle(busy, wall),
@@ -162,20 +171,24 @@ impl Watch<'_> {
     fn inspect(&self, progress: &mut Progress) -> io::Result<Option<Ending>> {
         let own_time = || sys::cpu_time(0).unwrap_or_default();
         let began = own_time();
-        let most_threads = self.limits.processes.into();
+        let most_threads = self.child.most_threads;
+        // Files first, so that the meter knows of one that has just been mapped.
+        let written = self.written(&progress.processes);
+        progress.meter.files.bytes = written.saturating_add(self.given_bytes());
         let sample = progress.meter.sample(most_threads);
+        progress.processes = sample.processes;
         if sample.threads > most_threads {
             return Ok(Some(Ending::Over(Outcome::ProcessLimit)));
         }
-        if let Some(outcome) = self.limit_passed(&progress.meter, &sample.processes) {
+        if let Some(outcome) = self.limit_passed(&progress.meter, written) {
             return Ok(Some(Ending::Over(outcome)));
         }
         let cost = own_time().saturating_sub(began);
         let interval = match progress.asked_at {
-            Some(_) => WAITING_INTERVAL.max(cost),
+            Some(_) => SHORTEST_INTERVAL.max(cost),
             None => (cost * 20).clamp(SAMPLE_INTERVAL, LONGEST_INTERVAL),
         };
-        progress.next_sample = Instant::now() + interval;
+        progress.next_sample = Instant::now() + interval.min(self.child.started.elapsed());
         self.tell_if_waiting(progress, sample.active)
     }
 
@@ -187,7 +200,7 @@ impl Watch<'_> {
         let cpu = meter.cpu();
         // Threads that hand work to each other can each be caught asleep, but not twice for free.
         let waiting =
-            !active && !meter.sample(self.limits.processes.into()).active && meter.cpu() == cpu;
+            !active && !meter.sample(self.child.most_threads).active && meter.cpu() == cpu;
         // A process that has just exited is not active either.
         if let Some(status) = self.reap_ended(meter) {
             return Ok(Some(Ending::Status(status)));
@@ -199,19 +212,31 @@ impl Watch<'_> {
         Ok(None)
     }
 
-    fn limit_passed(&self, meter: &Meter, processes: &[i32]) -> Option<Outcome> {
-        let sizes = self
-            .streams
-            .map(|stream| fstat(stream).map_or(0, |file| file.st_size as u64));
+    fn given_bytes(&self) -> u64 {
+        size(self.stdio[0]) + self.room.placed_bytes()
+    }
+
+    fn written(&self, processes: &[i32]) -> u64 {
+        let [_, stdout, stderr] = self.stdio;
         let in_files = self.room.written(self.limits.output, processes);
+        in_files
+            .saturating_add(size(stdout))
+            .saturating_add(size(stderr))
+    }
+
+    fn limit_passed(&self, meter: &Meter, written: u64) -> Option<Outcome> {
         if meter.peak_memory > self.limits.memory {
             Some(Outcome::MemoryLimit)
-        } else if sizes.into_iter().fold(in_files, u64::saturating_add) > self.limits.output {
+        } else if written > self.limits.output {
             Some(Outcome::OutputLimit)
         } else {
             (meter.cpu() > self.limits.cpu).then_some(Outcome::CpuLimit)
         }
     }
+}
+
+fn size(file: BorrowedFd) -> u64 {
+    fstat(file).map_or(0, |status| status.st_size as u64)
 }
 
 fn outcome_of(status: i32) -> Outcome {
