@@ -73,7 +73,14 @@ fn byte_name(spot: &Spot) -> String {
 }
 
 fn of_text(comparer: &Comparer, unit: Unit, expected: &Spot, got: &Spot) -> String {
-    let (right, given) = (piece(expected, unit), piece(got, unit));
+    let inside = |byte: &&u8| unit == Unit::Line || !is_space(**byte);
+    let lead = |spot: &Spot| spot.before.iter().rev().take_while(inside).count();
+    // A token that a file ends with is no part of the one that it lacks.
+    let lead = lead(expected).min(lead(got));
+    let [right, given] = [expected, got].map(|spot| {
+        let tail = spot.after.iter().take_while(inside).count();
+        piece(spot, lead, tail)
+    });
     let place = format!("line {}, column {}", got.line, got.column);
     let shown = |piece: &[u8], spot: &Spot| match (piece, spot.byte) {
         ([], None) => "the end of the output".into(),
@@ -88,11 +95,8 @@ fn of_text(comparer: &Comparer, unit: Unit, expected: &Spot, got: &Spot) -> Stri
     format!("{place}: expected {right}, got {given}{why}")
 }
 
-/// The token or the line at a spot, as far as it is in sight.
-fn piece(spot: &Spot, unit: Unit) -> Vec<u8> {
-    let inside = |byte: &&u8| unit == Unit::Line || !is_space(**byte);
-    let lead = spot.before.iter().rev().take_while(inside).count();
-    let tail = spot.after.iter().take_while(inside).count();
+/// So many bytes before a spot and from it, cut at the start if that is far.
+fn piece(spot: &Spot, lead: usize, tail: usize) -> Vec<u8> {
     let kept = window::whole_characters(&spot.before[spot.before.len() - lead.min(LEAD)..]);
     let cut = if lead > LEAD { "…" } else { "" };
     [cut.as_bytes(), kept, &spot.after[..tail]].concat()
