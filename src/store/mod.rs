@@ -5,6 +5,7 @@ mod content;
 mod files;
 mod folders;
 mod results;
+mod usage;
 
 use std::fs;
 use std::io;
@@ -19,6 +20,8 @@ const LAYOUT: &str = "v1";
 pub struct Store {
     root: PathBuf,
     known: files::Known,
+    /// Tells pruning that the store is in use.
+    lock: Option<usage::Hold>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -94,6 +97,7 @@ impl Store {
         Ok(Self {
             root: location.canonicalize().map_err(StoreError::at(location))?,
             known: files::Known::default(),
+            lock: usage::hold(location).ok(),
         })
     }
 
