@@ -1,0 +1,151 @@
+//! From judged attempts to ranked rows.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::time::Duration;
+
+use crate::model::{Cell, Contest, ContestScoring, Points, Standing, Standings, Verdict};
+use crate::text::natural_order;
+
+#[derive(Clone, Debug)]
+pub struct JudgedAttempt<'a> {
+    pub contestant: &'a str,
+    /// An index into the contest's problems.
+    pub problem: usize,
+    /// An index into the report's judgements.
+    pub judgement: usize,
+    /// Since the contest's start.
+    pub time: Option<Duration>,
+    pub verdict: Verdict,
+    pub points: Points,
+    /// Zero where there is no bound.
+    pub max_points: Points,
+    /// The judge failed on some of it.
+    pub is_incomplete: bool,
+}
+
+impl JudgedAttempt<'_> {
+    fn is_accepted(&self) -> bool {
+        self.verdict == Verdict::Accepted && !self.is_incomplete
+    }
+
+    /// An attempt without a time can't be said to have come before the accepted one.
+    fn costs_penalty(&self) -> bool {
+        self.time.is_some() && !matches!(self.verdict, Verdict::CompileError | Verdict::JudgeError)
+    }
+}
+
+/// Attempts made at one time count in the order given.
+pub fn standings(
+    contest: &Contest,
+    problems: &[String],
+    contestants: &[String],
+    attempts: &[JudgedAttempt],
+) -> Standings {
+    let mut by_cell: HashMap<(&str, usize), Vec<&JudgedAttempt>> = HashMap::new();
+    for attempt in attempts {
+        by_cell
+            .entry((attempt.contestant, attempt.problem))
+            .or_default()
+            .push(attempt);
+    }
+    by_cell
+        .values_mut()
+        .for_each(|cell| cell.sort_by_key(|attempt| attempt.time));
+    let row_of = |contestant: &String| {
+        let cell = |problem| cell(contest, by_cell.get(&(contestant.as_str(), problem))?);
+        row(contest, contestant, (0..problems.len()).map(cell).collect())
+    };
+    let mut rows: Vec<Standing> = contestants.iter().map(row_of).collect();
+    rank(contest.scoring, &mut rows);
+    Standings {
+        title: contest.title.clone(),
+        scoring: contest.scoring,
+        problems: problems.to_vec(),
+        rows,
+    }
+}
+
+/// The cell and its penalty minutes, from attempts in order of time.
+fn cell(contest: &Contest, attempts: &[&JudgedAttempt]) -> Option<(Cell, u64)> {
+    let is_icpc = contest.scoring == ContestScoring::Icpc;
+    let accepted = attempts.iter().position(|attempt| attempt.is_accepted());
+    // Under `icpc`, nothing after the first accepted attempt counts.
+    let counted = &attempts[..accepted
+        .filter(|_| is_icpc)
+        .map_or(attempts.len(), |at| at + 1)];
+    let is_by_points = contest.scoring == ContestScoring::Points;
+    let merit = |a: &&&JudgedAttempt| {
+        (
+            a.is_accepted() && !is_by_points,
+            a.points,
+            a.is_accepted(),
+            !a.is_incomplete,
+        )
+    };
+    let best = counted.iter().rev().max_by_key(merit)?;
+    let is_settled = match contest.scoring {
+        ContestScoring::Points => best.max_points > Points::ZERO && best.points >= best.max_points,
+        ContestScoring::Ladder => accepted.is_some(),
+        ContestScoring::Icpc => false,
+    };
+    let minute = accepted
+        .filter(|_| is_icpc)
+        .map(|_| best.time.unwrap_or_default().as_secs() / 60);
+    let rejected = counted
+        .iter()
+        .filter(|a| !a.is_accepted() && a.costs_penalty())
+        .count() as u64;
+    let penalty = minute.map_or(0, |minute| {
+        minute.saturating_add(rejected.saturating_mul(contest.penalty_minutes))
+    });
+    let cell = Cell {
+        judgement: best.judgement,
+        points: best.points,
+        solved: accepted.is_some(),
+        not_judged: !is_settled && counted.iter().any(|attempt| attempt.is_incomplete),
+        attempts: counted.len(),
+        minute,
+    };
+    Some((cell, penalty))
+}
+
+fn row(contest: &Contest, contestant: &str, cells: Vec<Option<(Cell, u64)>>) -> Standing {
+    let penalty = cells
+        .iter()
+        .flatten()
+        .fold(0, |sum, (_, penalty)| penalty.saturating_add(sum));
+    let cells: Vec<Option<Cell>> = cells.into_iter().map(|cell| Some(cell?.0)).collect();
+    let is_solved = |cell: &&Option<Cell>| cell.as_ref().is_some_and(|cell| cell.solved);
+    let level = 1 + cells.iter().take_while(is_solved).count();
+    Standing {
+        rank: 0,
+        contestant: contestant.to_owned(),
+        points: cells.iter().flatten().map(|cell| cell.points).sum(),
+        solved: cells.iter().filter(is_solved).count(),
+        level: (contest.scoring == ContestScoring::Ladder).then_some(level),
+        penalty: (contest.scoring == ContestScoring::Icpc).then_some(penalty),
+        cells,
+    }
+}
+
+fn rank(scoring: ContestScoring, rows: &mut [Standing]) {
+    let merit = |row: &Standing| match scoring {
+        ContestScoring::Points => (row.points, 0, Reverse(None)),
+        ContestScoring::Ladder => (Points::ZERO, row.level.unwrap_or(0), Reverse(None)),
+        ContestScoring::Icpc => (Points::ZERO, row.solved, Reverse(row.penalty)),
+    };
+    rows.sort_by(|a, b| {
+        merit(b)
+            .cmp(&merit(a))
+            .then_with(|| natural_order(&a.contestant, &b.contestant))
+    });
+    let mut ahead = 0;
+    for tied in rows.chunk_by_mut(|a, b| merit(a) == merit(b)) {
+        tied.iter_mut().for_each(|row| row.rank = ahead + 1);
+        ahead += tied.len();
+    }
+}
+
+#[cfg(test)]
+mod tests;
