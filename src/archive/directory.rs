@@ -21,6 +21,7 @@ const ENCRYPTED: &str = "it is protected by a password";
 pub struct Entries {
     pub wanted: Vec<Entry>,
     pub skipped: Vec<Skipped>,
+    pub bytes: u64,
     /// Where each name is in `wanted`.
     places: HashMap<String, usize>,
 }
@@ -50,8 +51,8 @@ pub fn read(zip: &Path, options: Options) -> Result<Entries, InputError> {
     if files.peek().is_none() && entries.skipped.iter().any(|s| s.reason == ENCRYPTED) {
         return Err(InputError::new(zip, ENCRYPTED).help("pack it again without one"));
     }
-    let total = files.fold(0, |sum, file| file.size().saturating_add(sum));
-    check_size(zip, total, options)?;
+    entries.bytes = files.fold(0, |sum, file| file.size().saturating_add(sum));
+    check_size(zip, entries.bytes, options)?;
     Ok(entries)
 }
 

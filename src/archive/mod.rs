@@ -51,6 +51,8 @@ pub struct Unpacked {
     pub skipped: Vec<Skipped>,
     /// The link entries; nothing stands in their place.
     pub links: Vec<Link>,
+    /// As the zip declares them.
+    pub bytes: u64,
 }
 
 /// Whether `path` is a regular file that is named or starts like a zip.
@@ -124,6 +126,7 @@ fn extract(
     let mut unpacked = Unpacked {
         skipped: entries.skipped,
         links: Vec::new(),
+        bytes: entries.bytes,
     };
     for Entry { name, content } in entries.wanted {
         let path = destination.join(&name);

@@ -18,6 +18,7 @@ mod toolchain;
 
 pub use builder::Builder;
 pub use built::Built;
+pub use gather::{LARGEST_FILE, head};
 pub use languages::Languages;
 pub use snapshot::{Snapshot, SnapshotError};
 

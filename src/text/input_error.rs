@@ -41,6 +41,11 @@ impl InputError {
         }
     }
 
+    /// Without the path, the line and the help.
+    pub fn cause(&self) -> &str {
+        &self.0.cause
+    }
+
     /// Lines count from 1.
     pub fn at_line(mut self, line: usize) -> Self {
         self.0.line = Some(line);

@@ -1,0 +1,361 @@
+use std::fs;
+use std::io::{Cursor, Write};
+
+use super::*;
+use crate::model::ContestScoring;
+
+const MAIN: &str = "int main() {}";
+
+/// `name`, `name=content` or `name->target`.
+fn parts(file: &str) -> (&str, &str, bool) {
+    match (file.split_once("->"), file.split_once('=')) {
+        (Some((name, target)), _) => (name, target, true),
+        (_, Some((name, content))) => (name, content, false),
+        _ => (file, MAIN, false),
+    }
+}
+
+fn zip_of(files: &[&str], zips: &[(&str, Vec<u8>)]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let options = zip::write::SimpleFileOptions::default();
+    let files = files.iter().map(|file| parts(file));
+    for (name, target, _) in files.clone().filter(|file| file.2) {
+        zip.add_symlink(name, target, options).unwrap();
+    }
+    let files = files
+        .filter(|file| !file.2)
+        .map(|(name, text, _)| (name, text.as_bytes()));
+    for (name, content) in files.chain(zips.iter().map(|(name, zip)| (*name, &zip[..]))) {
+        zip.start_file(name, options).unwrap();
+        zip.write_all(content).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+/// A line for each attempt, idle contestant, left-out file and warning; the same from a folder and from a zip.
+fn taken_with(ids: &str, files: &[&str], zips: &[(&str, Vec<u8>)]) -> Vec<String> {
+    let temporary = tempfile::tempdir().unwrap();
+    let at = |name: &str| temporary.path().join(name);
+    let place = |name: &str| {
+        let path = at("class").join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        path
+    };
+    for (name, content, is_link) in files.iter().map(|file| parts(file)) {
+        match is_link {
+            true => std::os::unix::fs::symlink(content, place(name)).unwrap(),
+            false => fs::write(place(name), content).unwrap(),
+        }
+    }
+    zips.iter()
+        .for_each(|(name, zip)| fs::write(place(name), zip).unwrap());
+    fs::write(at("class.zip"), zip_of(files, zips)).unwrap();
+    let ids: Vec<String> = ids.split(' ').map(String::from).collect();
+    let contest = Contest {
+        id: "c".into(),
+        title: "C".into(),
+        problems: ids.clone(),
+        scoring: ContestScoring::Points,
+        penalty_minutes: 20,
+        start: None,
+    };
+    let language_of = |extension: &str| {
+        ["cpp", "py", "java"]
+            .contains(&extension)
+            .then(|| extension.to_owned())
+    };
+    let [folder, zip] = ["class", "class.zip"].map(|name| {
+        let submissions =
+            Submissions::open(&at(name), &at(&format!("scratch-{name}")), &[]).unwrap();
+        lines(&submissions.take_in(&contest, &ids, &language_of).unwrap())
+    });
+    assert_eq!(folder, zip);
+    folder
+}
+
+fn lines(intake: &Intake) -> Vec<String> {
+    let attempts = intake.attempts.iter().map(|a| {
+        let time = a
+            .time
+            .map(|time| format!(" at {}", time.as_secs() / 60))
+            .unwrap_or_default();
+        let notes: String = a.notes.iter().map(|note| format!(" ({note})")).collect();
+        format!(
+            "{}: {} {}{time}{notes}",
+            a.contestant,
+            a.problem + 1,
+            a.name
+        )
+    });
+    let is_idle = |name: &&String| intake.attempts.iter().all(|a| a.contestant != **name);
+    let idle = intake
+        .contestants
+        .iter()
+        .filter(is_idle)
+        .map(|name| format!("{name}: nothing"));
+    let left_out = intake
+        .left_out
+        .iter()
+        .map(|l| format!("- {}: {}", l.file, l.reason));
+    let warnings = intake
+        .warnings
+        .iter()
+        .map(|(_, message)| format!("! {message}"));
+    attempts
+        .chain(idle)
+        .chain(left_out)
+        .chain(warnings)
+        .collect()
+}
+
+/// Each line must start as expected.
+#[track_caller]
+fn assert_lines(lines: Vec<String>, expected: &[&str]) {
+    let starts = |(line, start): (&String, &&str)| {
+        line == start || (line.starts_with(['-', '!']) && line.starts_with(start))
+    };
+    assert!(
+        lines.len() == expected.len() && lines.iter().zip(expected).all(starts),
+        "{lines:#?}"
+    );
+}
+
+#[track_caller]
+fn assert_taken(files: &[&str], expected: &[&str]) {
+    assert_lines(taken_with("sum max sort", files, &[]), expected);
+}
+
+#[test]
+fn layouts_mix() {
+    assert_taken(
+        &[
+            "Ann/1.cpp",
+            "Ann/2/a.cpp",
+            "ann_C.PY",
+            "team_1_task_2.py",
+            "Lee J. - Задача 3.cpp",
+            "Bo_2/main.cpp",
+            "Bo_1_dp.py",
+        ],
+        &[
+            "Ann: 1 Ann/1.cpp",
+            "Ann: 2 Ann/2/a.cpp",
+            "Ann: 3 ann_C.PY",
+            "Bo: 1 Bo_1_dp.py",
+            "Bo: 2 Bo_2/main.cpp",
+            "Lee J.: 3 Lee J. - Задача 3.cpp",
+            "team_1: 2 team_1_task_2.py",
+            "! `ann` and `Ann`",
+        ],
+    );
+}
+
+#[test]
+fn wrapping_folders_are_told_from_a_lone_contestant() {
+    for (file, attempt) in [
+        ("Ann/2.cpp", "Ann: 2"),
+        ("Ann/2/main.cpp", "Ann: 2"),
+        ("Ann/src/task2.cpp", "Ann: 2"),
+        ("Ann/Ann_2.cpp", "Ann: 2"),
+        ("9A/Ann_2.cpp", "Ann: 2"),
+        ("2026/9A/Ann/2.cpp", "Ann: 2"),
+        ("all/Team 1/2.cpp", "Team 1: 2"),
+        ("all/1/2.cpp", "1: 2"),
+        ("Ann/Ann/2.cpp", "Ann: 2"),
+    ] {
+        assert_taken(&[file], &[&format!("{attempt} {file}")]);
+    }
+    assert_taken(
+        &[
+            "all/Ann/1.py",
+            "all/Bo/1.py",
+            "__MACOSX/all/Ann/._1.py",
+            "notes.txt",
+        ],
+        &[
+            "Ann: 1 all/Ann/1.py",
+            "Bo: 1 all/Bo/1.py",
+            "- __MACOSX: it was made",
+            "- notes.txt: it is not a source",
+        ],
+    );
+}
+
+#[test]
+fn moodle_namesakes_stay_apart_and_own_zips_are_opened() {
+    let own = zip_of(
+        &["work/task1.py", "work/task2.py", "work/venv/lib/3.py"],
+        &[],
+    );
+    let files = [
+        "Li_7_assignsubmission_file/1.py",
+        "Li_8_assignsubmission_file_/1.py",
+        "Cy_2_assignsubmission_onlinetext_/onlinetext.html",
+    ];
+    let zips = [
+        ("Bo_9_assignsubmission_file_1.zip", own),
+        ("Di_3_assignsubmission_file/a.zip", b"PK".to_vec()),
+    ];
+    assert_lines(
+        taken_with("sum max", &files, &zips),
+        &[
+            "Bo: 1 Bo_9_assignsubmission_file_1.zip/work/task1.py",
+            "Bo: 2 Bo_9_assignsubmission_file_1.zip/work/task2.py",
+            "Li (7): 1 Li_7_assignsubmission_file/1.py",
+            "Li (8): 1 Li_8_assignsubmission_file_/1.py",
+            "Cy: nothing",
+            "Di: nothing",
+            "- Bo_9_assignsubmission_file_1.zip/work/venv: it was made",
+            "- Cy_2_",
+            "- Di_3_assignsubmission_file/a.zip: this is not a readable zip",
+        ],
+    );
+}
+
+#[test]
+fn a_contestants_bomb_is_only_that_contestants_loss() {
+    let bomb = zip_of(&[&format!("1.py={}", "#".repeat(12 << 20))], &[]);
+    assert_lines(
+        taken_with("sum max", &["Ann/1.py"], &[("Bo.zip", bomb)]),
+        &[
+            "Ann: 1 Ann/1.py",
+            "Bo: nothing",
+            "- Bo.zip: it unpacks to 12 MiB, over the limit",
+        ],
+    );
+}
+
+#[test]
+fn nothing_is_dropped_or_guessed_in_silence() {
+    assert_taken(
+        &[
+            "Ann/1_2.py",
+            "Ann/main.py",
+            "Ann/task1/task2.py",
+            "Ann/task9.py",
+            "Bo/1.exe",
+            "Cy.rar",
+            "Di/1 (1).py",
+            "Di/1.cpp.txt",
+            "task1.py",
+        ],
+        &[
+            "Di: 1 Di/1 (1).py",
+            "Di: 1 Di/1.cpp.txt (`1.cpp.txt` was read as `1.cpp`)",
+            "Ann: nothing",
+            "Bo: nothing",
+            "Cy: nothing",
+            "- Ann/1_2.py: its name fits both `sum` and `max`",
+            "- Ann/main.py: its name tells no problem",
+            "- Ann/task1/task2.py: its name fits both",
+            "- Ann/task9.py: it names a problem that the contest doesn't have",
+            "- Bo/1.exe: it is not a source",
+            "- Cy.rar: only zips",
+            "- task1.py: its name doesn't tell both",
+            "! Di sent 2 solutions",
+        ],
+    );
+}
+
+#[test]
+fn programs_get_the_files_that_they_need() {
+    assert_taken(
+        &[
+            "Ann/1.py=import board",
+            "Ann/2.cpp=#include \"grid.h\"\nint main() {}",
+            "Ann/board.py=",
+            "Ann/grid.cpp=int f;",
+            "Ann/grid.h=",
+            "Ann/spare.h=",
+            "Bo/task1/App1/App1.cpp",
+            "Bo/task1/App1/Debug/gen.cpp",
+            "Bo/task1/App1/util2.cpp=int f;",
+            "Bo/task2/lib.py=",
+            "Bo/task2/run.py=from lib import f",
+            "Bo/task3/broken.cpp=oops",
+            "Cy/A.java=class A { void main() { Grid b; } }",
+            "Cy/B.java=class B { void main() { int a; } }",
+            "Cy/Grid.java=class Grid {}",
+        ],
+        &[
+            "Ann: 1 Ann/1.py (built with board.py)",
+            "Ann: 2 Ann/2.cpp (built with grid.cpp, grid.h)",
+            "Bo: 1 Bo/task1/App1/App1.cpp (built with util2.cpp)",
+            "Bo: 2 Bo/task2/run.py (built with lib.py)",
+            "Bo: 3 Bo/task3/broken.cpp",
+            "Cy: 1 Cy/A.java (built with Grid.java)",
+            "Cy: 2 Cy/B.java",
+            "- Ann/spare.h: no solution uses it",
+            "- Bo/task1/App1/Debug/gen.cpp: it lies in a folder of build output",
+        ],
+    );
+}
+
+#[test]
+fn links_reach_only_the_contestants_own_files() {
+    assert_taken(
+        &[
+            "Ann/1.py->best.py",
+            "Ann/best.py",
+            "Bo/1.py->../Ann/best.py",
+            "Bo/2.py->/etc/passwd",
+            "Bo/loop->.",
+            "Cy_1.py->Ann/best.py",
+        ],
+        &[
+            "Ann: 1 Ann/1.py",
+            "Bo: nothing",
+            "Cy: nothing",
+            "- Ann/best.py",
+            "- Bo/1.py: it is a link",
+            "- Bo/2.py: it is a link",
+            "- Bo/loop: it is a link",
+            "- Cy_1.py: it is a link",
+        ],
+    );
+}
+
+#[test]
+fn with_one_problem_any_name_will_do() {
+    assert_lines(
+        taken_with(
+            "sum",
+            &["Ann/main.py", "Bo.py", "team_1.py", "team_2.py"],
+            &[],
+        ),
+        &[
+            "Ann: 1 Ann/main.py",
+            "Bo: 1 Bo.py",
+            "team_1: 1 team_1.py",
+            "team_2: 1 team_2.py",
+        ],
+    );
+}
+
+#[test]
+fn a_table_decides_whose_and_when() {
+    let table = "all/Submissions.CSV=contestant,problem,time,file\n\
+        Ann,B,1:10,Ann\\late.py\nann,2,5,EARLY.py\nBo,sum,7,runs/17.py\nCy,1,9,../../secret.py";
+    assert_taken(
+        &[
+            table,
+            "all/Ann/early.py=import lib",
+            "all/Ann/late.py",
+            "all/Ann/lib.py",
+            "all/Di/1.py",
+            "all/runs/17.py=import x",
+            "all/runs/x.py",
+        ],
+        &[
+            "Ann: 2 all/Ann/early.py at 5 (built with lib.py)",
+            "Ann: 2 all/Ann/late.py at 70",
+            "Bo: 1 all/runs/17.py at 7",
+            "Cy: nothing",
+            "Di: nothing",
+            "- ../../secret.py: line 5 of submissions.csv lists it, but there is no such file",
+            "- all/Di/1.py: submissions.csv doesn't list it",
+            "- all/runs/x.py: submissions.csv doesn't list it",
+            "! `ann` and `Ann`",
+        ],
+    );
+}

@@ -1,0 +1,211 @@
+//! A column of times as spans since the contest's start. One row may settle how the others are meant.
+
+use std::time::Duration;
+
+use super::dates::{self, DAY, Dated, Written};
+
+/// Of a date's two readings, one that falls this soon after the start is the one meant.
+const LONGEST_CONTEST: i64 = 14 * DAY;
+
+/// The index of the offending time, and the cause.
+pub type Fault = (usize, String);
+
+#[derive(Clone, Copy)]
+pub struct Start {
+    /// In the seconds of [`Dated`], or since midnight if it has no date.
+    local: i64,
+    zone: Option<i64>,
+}
+
+impl Start {
+    pub fn parse(typed: &str) -> Result<Self, String> {
+        match dates::parse(typed)? {
+            Written::Clock(local) if local < DAY => Ok(Self { local, zone: None }),
+            Written::Dated(Dated {
+                readings: [Some(local), None] | [None, Some(local)],
+                zone,
+            }) => Ok(Self { local, zone }),
+            Written::Dated(Dated {
+                readings: [Some(local), Some(other)],
+                zone,
+            }) if local == other => Ok(Self { local, zone }),
+            _ => Err(format!(
+                "`{typed}` is not one clear moment; write it like `2026-03-01 10:00`"
+            )),
+        }
+    }
+}
+
+/// Empty texts give `None`. Without a start, dates count from the earliest, unless minutes `cost`.
+pub fn since_start(
+    typed: &[&str],
+    start: Option<Start>,
+    cost: bool,
+) -> Result<Vec<Option<Duration>>, Fault> {
+    let (mut seconds, mut clocks, mut dates) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, text) in typed.iter().enumerate() {
+        match *text {
+            "" if cost => return Err((index, "`icpc` scoring needs the attempt's time".into())),
+            "" => {}
+            _ => match dates::parse(text).map_err(|cause| (index, cause))? {
+                Written::Elapsed(elapsed) => seconds.push((index, elapsed)),
+                Written::Clock(clock) => clocks.push((index, clock)),
+                Written::Dated(dated) => dates.push((index, dated)),
+            },
+        }
+    }
+    let quoting = |(index, cause): Fault| (index, format!("`{}` {cause}", typed[index]));
+    let may_start_anywhere = !cost && seconds.is_empty() && clocks.is_empty();
+    seconds.extend(from_clocks(clocks, start).map_err(quoting)?);
+    seconds.extend(from_dates(&dates, start, may_start_anywhere).map_err(quoting)?);
+    let mut times = vec![None; typed.len()];
+    for (index, seconds) in seconds {
+        let early = |_| quoting((index, "is before the contest's start".into()));
+        times[index] = Some(Duration::from_secs(seconds.try_into().map_err(early)?));
+    }
+    Ok(times)
+}
+
+/// They are times of day if none is earlier than the start's, and spans if all are.
+fn from_clocks(
+    clocks: Vec<(usize, i64)>,
+    start: Option<Start>,
+) -> Result<Vec<(usize, i64)>, Fault> {
+    let opening = start.map_or(0, |start| start.local % DAY);
+    match clocks.iter().find(|(_, clock)| *clock < opening) {
+        None => Ok(clocks
+            .iter()
+            .map(|(index, clock)| (*index, clock - opening))
+            .collect()),
+        Some(_) if clocks.iter().all(|(_, clock)| *clock < opening) => Ok(clocks),
+        Some((index, _)) => {
+            let cause = "is before the start as a time of day, while other rows are after it; write minutes or whole dates";
+            Err((*index, cause.into()))
+        }
+    }
+}
+
+fn from_dates(
+    dates: &[(usize, Dated)],
+    start: Option<Start>,
+    may_start_anywhere: bool,
+) -> Result<Vec<(usize, i64)>, Fault> {
+    let Some((first, _)) = dates.first() else {
+        return Ok(Vec::new());
+    };
+    let start = start.filter(|start| start.local >= DAY);
+    if start.is_none() && !may_start_anywhere {
+        let cause = "is a date, but the contest has no start date; add `start = \"2026-03-01 10:00\"` to it in judge.toml";
+        return Err((*first, cause.into()));
+    }
+    // What has no zone is in the same zone as the rest.
+    let zones = dates.iter().map(|(_, dated)| dated.zone);
+    let home = start
+        .and_then(|start| start.zone)
+        .or(zones.flatten().next())
+        .unwrap_or(0);
+    let read = |order: usize| {
+        let local =
+            |dated: &Dated| Some(dated.readings[order]? + home - dated.zone.unwrap_or(home));
+        let moments: Vec<i64> = dates
+            .iter()
+            .map(|(_, dated)| local(dated))
+            .collect::<Option<_>>()?;
+        let origin = start
+            .map(|start| start.local)
+            .or(moments.iter().copied().min())?;
+        Some(
+            dates
+                .iter()
+                .zip(moments)
+                .map(|((index, _), moment)| (*index, moment - origin))
+                .collect::<Vec<_>>(),
+        )
+    };
+    let fits = |spans: &[(usize, i64)]| {
+        spans
+            .iter()
+            .all(|(_, span)| (0..=LONGEST_CONTEST).contains(span))
+    };
+    let doubtful = dates
+        .iter()
+        .find(|(_, dated)| dated.readings[0] != dated.readings[1]);
+    match (read(0), read(1), doubtful) {
+        (Some(spans), _, None) | (Some(spans), None, _) | (None, Some(spans), _) => Ok(spans),
+        (Some(a), Some(b), _) if start.is_some() && fits(&a) != fits(&b) => {
+            Ok(if fits(&a) { a } else { b })
+        }
+        _ => {
+            let cause =
+                "could have the day or the month first; write dates like `2026-03-01 11:15`";
+            Err((doubtful.map_or(*first, |(index, _)| *index), cause.into()))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn minutes(column: &str, start: &str) -> Result<Vec<u64>, Fault> {
+        let typed: Vec<&str> = column.split('|').collect();
+        let start = (!start.is_empty()).then(|| Start::parse(start).unwrap());
+        let times = since_start(&typed, start, start.is_some())?;
+        Ok(times
+            .into_iter()
+            .map(|time| time.unwrap().as_secs() / 60)
+            .collect())
+    }
+
+    #[test]
+    fn times_count_from_the_start() {
+        for column in [
+            "5|75",
+            "0:05|1:15:59",
+            "10:05|11:15",
+            "04.03.2026 10:05|75",
+            "03/04/2026 10:05|03/04/2026 11:15",
+            "04/03/2026 10:05|04/03/2026 11:15",
+            "2026-03-04T07:05Z|2026-03-04 11:15",
+        ] {
+            assert_eq!(
+                minutes(column, "2026-03-04 10:00+03:00"),
+                Ok(vec![5, 75]),
+                "{column}"
+            );
+        }
+        assert_eq!(
+            minutes("03/12/2026 10:05|03/13/2026 10:05", ""),
+            Ok(vec![0, 1440])
+        );
+    }
+
+    #[test]
+    fn doubtful_columns_are_refused() {
+        for (column, start, row, cause) in [
+            (
+                "03/03/2026 10:05|03/04/2026 10:05",
+                "",
+                1,
+                "the day or the month first",
+            ),
+            (
+                "10:05|9:59",
+                "10:00",
+                1,
+                "before the start as a time of day",
+            ),
+            ("2026-03-04 10:05", "10:00", 0, "no start date"),
+            (
+                "5|2026-03-04 9:00",
+                "2026-03-04 10:00",
+                1,
+                "before the contest's start",
+            ),
+            ("5|", "10:00", 1, "needs the attempt's time"),
+        ] {
+            let fault = minutes(column, start).unwrap_err();
+            assert!(fault.0 == row && fault.1.contains(cause), "{fault:?}");
+        }
+    }
+}

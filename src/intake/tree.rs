@@ -1,0 +1,273 @@
+//! What was handed in, as a tree in which zips are folders and no link has been followed.
+
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use crate::archive::{self, ArchiveError, Options, decode_name};
+use crate::text::units::{GIB, MIB};
+use crate::text::{InputError, natural_order};
+
+const MOST_ENTRIES: usize = 200_000;
+const MOST_DEPTH: usize = 32;
+const MOST_NESTED_ZIPS: usize = 3;
+/// Of all zips together, unpacked.
+const MOST_BYTES: u64 = 8 * GIB;
+/// A contestant's zip, with the zips in it, may unpack to this much and `OWN_ZIP_RATIO` times its size.
+const OWN_ZIP_BYTES: u64 = 8 * MIB;
+const OWN_ZIP_RATIO: u64 = 100;
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    /// A zip's is without `.zip`.
+    pub name: String,
+    /// Its path among the submissions.
+    pub shown: String,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    File(PathBuf),
+    Folder(Vec<Node>),
+    Link(String),
+    /// Made by a tool or an operating system.
+    Clutter,
+    Unusable(String),
+}
+
+impl Node {
+    pub fn children(&self) -> &[Node] {
+        match &self.kind {
+            Kind::Folder(children) => children,
+            _ => &[],
+        }
+    }
+
+    pub fn is_folder(&self) -> bool {
+        matches!(self.kind, Kind::Folder(_))
+    }
+}
+
+fn is_clutter(name: &str) -> bool {
+    let known = [
+        "__pycache__",
+        "node_modules",
+        "venv",
+        "site-packages",
+        "CMakeFiles",
+        "__history",
+        "__recovery",
+    ];
+    known.contains(&name)
+        || name.starts_with("cmake-build-")
+        || name
+            .strip_prefix('.')
+            .is_some_and(|rest| rest.starts_with(char::is_alphabetic))
+        || archive::is_system_litter(name)
+}
+
+/// Reads a folder or a zip. Zips are unpacked under `scratch`; the folders `apart` are passed over.
+pub fn read(path: &Path, scratch: &Path, apart: &[&Path]) -> Result<Vec<Node>, ArchiveError> {
+    let mut reader = Reader {
+        root: path,
+        scratch,
+        apart: apart.iter().filter_map(|folder| identity(folder)).collect(),
+        entries_left: MOST_ENTRIES,
+        bytes_left: MOST_BYTES,
+        zips: 0,
+    };
+    let top = Place::default();
+    let found = path
+        .metadata()
+        .map_err(|error| InputError::unreadable(path, &error))?;
+    if found.is_dir() {
+        reader.folder(path, top)
+    } else if archive::is_zip(path) {
+        reader.zip(path, top)
+    } else {
+        let error = InputError::new(path, "this is neither a folder nor a zip");
+        Err(error
+            .help("unpack other archives first; `judge run` judges a single solution")
+            .into())
+    }
+}
+
+struct Reader<'a> {
+    root: &'a Path,
+    scratch: &'a Path,
+    apart: Vec<(u64, u64)>,
+    entries_left: usize,
+    bytes_left: u64,
+    zips: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Place<'a> {
+    shown: &'a str,
+    depth: usize,
+    nested_zips: usize,
+}
+
+fn identity(path: &Path) -> Option<(u64, u64)> {
+    path.metadata().ok().map(|found| (found.dev(), found.ino()))
+}
+
+fn joined(folder: &str, name: &str) -> String {
+    match folder {
+        "" => name.to_owned(),
+        _ => format!("{folder}/{name}"),
+    }
+}
+
+impl Reader<'_> {
+    fn folder(&mut self, path: &Path, place: Place) -> Result<Vec<Node>, ArchiveError> {
+        let unreadable = |error| InputError::unreadable(path, &error);
+        let mut entries = Vec::new();
+        for entry in fs::read_dir(path).map_err(unreadable)? {
+            let cause = || format!("there are more than {MOST_ENTRIES} files and folders");
+            let left = self.entries_left.checked_sub(1);
+            self.entries_left = left.ok_or_else(|| InputError::new(self.root, cause()))?;
+            let entry = entry.map_err(unreadable)?;
+            entries.push((
+                decode_name(entry.file_name().as_encoded_bytes()),
+                entry.path(),
+            ));
+        }
+        entries.sort_by(|a, b| natural_order(&a.0, &b.0));
+        let nodes = entries
+            .into_iter()
+            .map(|(name, path)| self.node(name, path, place));
+        nodes.collect()
+    }
+
+    fn node(
+        &mut self,
+        mut name: String,
+        path: PathBuf,
+        parent: Place,
+    ) -> Result<Node, ArchiveError> {
+        let shown = joined(parent.shown, &name);
+        let place = Place {
+            shown: &shown,
+            depth: parent.depth + 1,
+            ..parent
+        };
+        let entries_left = self.entries_left;
+        let kind = match self.kind(&mut name, path, place) {
+            Ok(kind) => kind,
+            // One contestant's excess must not use up the others' share.
+            Err(ArchiveError::Input(error))
+                if self.entries_left > 0 || entries_left > MOST_ENTRIES / 2 =>
+            {
+                self.entries_left = entries_left;
+                Kind::Unusable(error.cause().to_owned())
+            }
+            Err(error) => return Err(error),
+        };
+        Ok(Node { name, shown, kind })
+    }
+
+    fn kind(
+        &mut self,
+        name: &mut String,
+        path: PathBuf,
+        place: Place,
+    ) -> Result<Kind, ArchiveError> {
+        let unreadable = |error| InputError::unreadable(&path, &error);
+        let found = path.symlink_metadata().map_err(unreadable)?;
+        Ok(
+            if is_clutter(name) || self.apart.contains(&(found.dev(), found.ino())) {
+                Kind::Clutter
+            } else if place.depth > MOST_DEPTH {
+                Kind::Unusable(format!("it lies more than {MOST_DEPTH} folders deep"))
+            } else if found.is_symlink() {
+                let target = path.read_link().map_err(unreadable)?;
+                Kind::Link(decode_name(target.as_os_str().as_encoded_bytes()))
+            } else if found.is_dir() {
+                Kind::Folder(self.folder(&path, place)?)
+            } else if !found.is_file() {
+                Kind::Unusable("it is not a regular file".into())
+            } else if let Some(stem) = zip_stem(name) {
+                name.truncate(stem.len());
+                Kind::Folder(self.own_zip(&path, found.len(), place)?)
+            } else {
+                Kind::File(path)
+            },
+        )
+    }
+
+    fn own_zip(
+        &mut self,
+        path: &Path,
+        size: u64,
+        mut place: Place,
+    ) -> Result<Vec<Node>, ArchiveError> {
+        place.nested_zips += 1;
+        if place.nested_zips > MOST_NESTED_ZIPS {
+            let cause = format!("it lies inside {MOST_NESTED_ZIPS} other zips");
+            return Err(InputError::new(path, cause).into());
+        }
+        let share = size
+            .saturating_mul(OWN_ZIP_RATIO)
+            .saturating_add(OWN_ZIP_BYTES);
+        let held_back = self.bytes_left.saturating_sub(share);
+        self.bytes_left -= held_back;
+        let nodes = self.zip(path, place);
+        self.bytes_left += held_back;
+        nodes
+    }
+
+    fn zip(&mut self, path: &Path, place: Place) -> Result<Vec<Node>, ArchiveError> {
+        self.zips += 1;
+        let folder = self.scratch.join(format!("zip-{}", self.zips));
+        let options = Options {
+            most_bytes: self.bytes_left,
+            is_hollow: is_clutter,
+        };
+        let unpacked = archive::unpack_without_links(path, &folder, options)?;
+        self.bytes_left = self.bytes_left.saturating_sub(unpacked.bytes);
+        let mut nodes = self.folder(&folder, place)?;
+        let links = unpacked
+            .links
+            .into_iter()
+            .map(|l| (l.name, Kind::Link(l.target)));
+        let skipped = unpacked
+            .skipped
+            .into_iter()
+            .map(|s| (s.name, Kind::Unusable(s.reason)));
+        for (name, kind) in links.chain(skipped) {
+            insert(&mut nodes, place.shown, &name, kind, 0);
+        }
+        Ok(nodes)
+    }
+}
+
+pub fn zip_stem(name: &str) -> Option<&str> {
+    let (stem, extension) = name.rsplit_once('.')?;
+    extension.eq_ignore_ascii_case("zip").then_some(stem)
+}
+
+/// Puts an entry that was not unpacked where its name says, so that its owner is known.
+fn insert(nodes: &mut Vec<Node>, parent: &str, name: &str, kind: Kind, depth: usize) {
+    let node = |name: &str, kind| Node {
+        name: name.to_owned(),
+        shown: joined(parent, name),
+        kind,
+    };
+    let is_plain = |first: &str| !matches!(first, "" | "." | "..") && !first.ends_with(':');
+    let split = name.split_once(['/', '\\']);
+    let Some((first, rest)) = split.filter(|(first, _)| is_plain(first) && depth < MOST_DEPTH)
+    else {
+        return nodes.push(node(name, kind));
+    };
+    // Entries come folder by folder, so the last one is most often it.
+    let known = nodes.iter().rposition(|n| n.is_folder() && n.name == first);
+    let place = known.unwrap_or_else(|| {
+        nodes.push(node(first, Kind::Folder(Vec::new())));
+        nodes.len() - 1
+    });
+    if let Kind::Folder(children) = &mut nodes[place].kind {
+        insert(children, &joined(parent, first), rest, kind, depth + 1);
+    }
+}
