@@ -1,11 +1,25 @@
 //! An automated judge and test harness for programming contests.
+//!
+//! Most people want the `judge` command. This library lets a Rust test judge a solution:
+//!
+//! ```no_run
+//! let problem = judge::Problem::load("chess960")?;
+//! let outcome = problem.judge("my.cpp", "/usr/local/bin/judge")?;
+//! assert_eq!(outcome.verdict(), judge::Verdict::Accepted, "{}", outcome.message());
+//! # Ok::<(), judge::Error>(())
+//! ```
 
 mod archive;
+mod catalog;
 mod check;
+mod cli;
 mod compile;
 mod config;
+mod exec;
 mod formats;
 mod intake;
+mod judging;
+mod library;
 mod model;
 mod report;
 mod run;
@@ -13,3 +27,7 @@ mod sandbox;
 mod score;
 mod store;
 mod text;
+
+pub use cli::main;
+pub use library::{Error, Outcome, Problem};
+pub use model::Verdict;

@@ -1,3 +1,5 @@
 //! The `judge` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    judge::main()
+}

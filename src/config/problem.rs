@@ -70,6 +70,10 @@ pub fn load_problem(folder: &Path, workspace: &Workspace) -> Result<Problem, Inp
     let validators = Vec::from_iter(validator.transpose()?);
     let (solutions, reference) = solutions(&sources, &spec, workspace, &blank.id)?;
     let (tests, scoring) = arrange(&document, &spec, tests(&sources, &spec, &rules)?)?;
+    let tolerated = spec
+        .checker
+        .as_ref()
+        .and_then(|spec| spec.tolerates.as_ref());
     Ok(Problem {
         title: spec.title.clone().unwrap_or_else(|| blank.id.clone()),
         rules,
@@ -80,6 +84,7 @@ pub fn load_problem(folder: &Path, workspace: &Workspace) -> Result<Problem, Inp
         reference,
         stress: stress(&sources, &spec)?,
         board: spec.board,
+        tolerated: tolerated.map(|kinds| kinds.to_vec()).unwrap_or_default(),
         ..blank
     })
 }

@@ -10,7 +10,7 @@ use super::problem::ProblemSpec;
 use super::sources::Sources;
 use crate::model::{
     Checker, Comparer, Io, Jury, Limits, MessageRule, Passes, Protocol, RoundTrip, Rules, Source,
-    Tolerance, Validator,
+    Spoiling, Tolerance, Validator,
 };
 use crate::text::InputError;
 
@@ -46,6 +46,8 @@ pub struct CheckerSpec {
     source: Option<At<String>>,
     /// For `program`. The default is `testlib`.
     protocol: Option<At<Protocol>>,
+    /// For `program`: spoiled outputs that may be right, so that `judge check` lets the checker accept them.
+    pub(super) tolerates: Option<At<Vec<Spoiling>>>,
     /// For `round-trip`: line 1 of each run's input. The default is ["encode", "decode"].
     modes: Option<At<Vec<String>>>,
     /// For `round-trip`: line 2 is the number of cases. The default is true.
@@ -247,6 +249,7 @@ impl CheckerSpec {
             ("relative", span(&self.relative), FLOAT),
             ("source", span(&self.source), PROGRAM),
             ("protocol", span(&self.protocol), PROGRAM),
+            ("tolerates", span(&self.tolerates), PROGRAM),
             ("modes", span(&self.modes), TRIP),
             ("counted", span(&self.counted), TRIP),
             ("case-lines", span(&self.case_lines), TRIP),

@@ -79,6 +79,16 @@ impl Workspace {
         Ok(workspace)
     }
 
+    /// What an empty `judge.toml` in `root` would give.
+    pub fn bare(root: &Path) -> Result<Self, InputError> {
+        Ok(Self {
+            root: root.to_owned(),
+            limits: Limits::default(),
+            languages: languages(BTreeMap::new(), root, "")?,
+            contests: Vec::new(),
+        })
+    }
+
     /// The nearest folder with a `judge.toml`, from `start` upward.
     pub fn root_above(start: &Path) -> Option<PathBuf> {
         let start = start.canonicalize().ok()?;

@@ -31,6 +31,37 @@ pub struct Problem {
     pub board: Option<Board>,
     /// What the loader noticed that doesn't stop judging.
     pub warnings: Vec<String>,
+    /// Spoiled outputs that its checker rightly accepts.
+    pub tolerated: Vec<Spoiling>,
+    /// It came in another tool's format, whose own checks its authors wrote it for.
+    pub imported: bool,
+}
+
+/// How `judge check` spoils a good output to try a checker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Spoiling {
+    /// Nothing at all.
+    Empty,
+    /// Without its last token.
+    Cut,
+    /// Printed twice.
+    Doubled,
+    /// Words and bytes that mean nothing.
+    Garbage,
+}
+
+impl Spoiling {
+    pub const ALL: [Self; 4] = [Self::Empty, Self::Cut, Self::Doubled, Self::Garbage];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Empty => "empty",
+            Self::Cut => "cut",
+            Self::Doubled => "doubled",
+            Self::Garbage => "garbage",
+        }
+    }
 }
 
 impl Problem {

@@ -1,9 +1,9 @@
 //! One test of a problem, before its files are read or made.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Comparer, Points, Source};
+use super::{Comparer, Points, Source, Validator};
 
 #[derive(Clone, Debug)]
 pub struct Test {
@@ -79,6 +79,26 @@ pub enum Scale {
     Forbidden,
     /// It counts for nothing.
     Ignored,
+}
+
+impl Input {
+    /// The file that holds it, if there is one yet.
+    pub fn stored(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) => Some(path),
+            Self::Generated { stored, .. } => stored.as_deref().filter(|path| path.exists()),
+            Self::Text(_) => None,
+        }
+    }
+}
+
+impl TestSettings {
+    pub fn args_for(&self, validator: &Validator) -> Vec<String> {
+        let entries = self.validator_args.iter();
+        let own =
+            entries.filter(|(name, _)| name.as_ref().is_none_or(|name| *name == validator.name));
+        own.flat_map(|(_, args)| args.clone()).collect()
+    }
 }
 
 impl Generation {

@@ -4,6 +4,7 @@ mod folder;
 pub mod html;
 pub mod json;
 pub mod junit;
+pub mod listing;
 pub mod progress;
 mod standings;
 pub mod terminal;

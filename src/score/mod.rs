@@ -1,5 +1,9 @@
 //! Groups, points, standings, expectations and baselines: pure functions.
 
+mod expectation;
 mod standings;
+mod tally;
 
+pub use expectation::{Coverage, fulfilment};
 pub use standings::{JudgedAttempt, standings};
+pub use tally::{resumption_points, tally};

@@ -4,7 +4,7 @@ mod contest;
 mod details;
 mod evidence;
 mod grid;
-mod style;
+pub(super) mod style;
 
 use std::io::{self, BufWriter, Write};
 

@@ -1,0 +1,202 @@
+//! From what a user types to problems and solutions: the workspace, ids, paths and zips.
+
+mod bundled;
+mod zipped;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::config::{self, PROBLEM_FILE, WORKSPACE_FILE, Workspace};
+use crate::judging::{Error, Named};
+use crate::model::{Problem, Source};
+use crate::store::Store;
+use crate::text::InputError;
+use crate::{archive, formats};
+
+pub struct Catalog {
+    pub workspace: Workspace,
+    /// The workspace is the bundled one, which must not be written to.
+    pub is_built_in: bool,
+    store: Arc<Store>,
+}
+
+impl Catalog {
+    /// Takes the nearest workspace upward, else that of the problems' paths, else the bundled one.
+    pub fn open(store: Arc<Store>, addresses: &[String]) -> Result<Self, Error> {
+        let is_path = |address: &String| {
+            let path = Path::new(address);
+            path.exists() && (!bundled::has_problem(address) || is_specified(path))
+        };
+        let only_paths = addresses.first().filter(|_| addresses.iter().all(is_path));
+        let (workspace, is_built_in) = match (Workspace::root_above(Path::new(".")), only_paths) {
+            (Some(root), _) => (Workspace::load(&shortest(root))?, false),
+            (None, Some(path)) => (workspace_of(Path::new(path))?, false),
+            (None, None) => (Workspace::load(&bundled::root(&store)?)?, true),
+        };
+        Ok(Self {
+            workspace,
+            is_built_in,
+            store,
+        })
+    }
+
+    /// The named problems, each once, or all of the workspace's if none is named.
+    pub fn problems(&self, addresses: &[String]) -> Result<Vec<Named>, Error> {
+        let mut addresses = addresses.to_vec();
+        if addresses.is_empty() {
+            addresses = self.workspace.problem_ids()?;
+        }
+        if addresses.is_empty() {
+            let error = InputError::new(
+                self.workspace.problem_folder(""),
+                "there are no problems here",
+            );
+            return Err(error.help("`judge new NAME` starts one").into());
+        }
+        let mut all: Vec<Named> = Vec::new();
+        for address in addresses {
+            let mut named = self.problem(&address)?;
+            if all
+                .iter()
+                .any(|known| known.problem.folder == named.problem.folder)
+            {
+                continue;
+            }
+            // Reports tell problems apart by id.
+            if all.iter().any(|known| known.problem.id == named.problem.id) {
+                named.problem.id = address;
+            }
+            all.push(named);
+        }
+        Ok(all)
+    }
+
+    /// `address` is an id in the workspace, or the path of a folder or a zip.
+    pub fn problem(&self, address: &str) -> Result<Named, Error> {
+        let path = Path::new(address);
+        let ids = self.workspace.problem_ids()?;
+        let is_shadowed = self.is_built_in && is_specified(path);
+        let problem = if ids.iter().any(|id| id == address) && !is_shadowed {
+            load(&self.workspace.problem_folder(address), &self.workspace)?
+        } else if path.is_dir() {
+            self.load_by_path(path)?
+        } else if path.file_name().is_some_and(|name| name == PROBLEM_FILE) && path.exists() {
+            let folder = path.parent().filter(|folder| *folder != Path::new(""));
+            self.load_by_path(folder.unwrap_or(Path::new(".")))?
+        } else if archive::is_zip(path) {
+            zipped::load(path, &self.store, &self.workspace)?
+        } else if path.exists() {
+            let error =
+                InputError::new(path, "a problem is a folder or a zip, and this is neither");
+            return Err(error
+                .help("the problem comes first: judge run PROBLEM SOLUTION")
+                .into());
+        } else {
+            let error = InputError::new(
+                path,
+                "there is no such problem in the workspace, and no such path",
+            );
+            return Err(error
+                .suggest(address, ids.iter().map(String::as_str))
+                .into());
+        };
+        Ok(Named {
+            address: address.to_owned(),
+            problem,
+        })
+    }
+
+    /// A problem takes its defaults and its solutions from the workspace that it lies in.
+    fn load_by_path(&self, folder: &Path) -> Result<Problem, InputError> {
+        if folder.join(WORKSPACE_FILE).exists()
+            && folder.join("problems").is_dir()
+            && !is_specified(folder)
+        {
+            let error = InputError::new(folder, "this is a workspace, not a problem");
+            return Err(error.help("run the command inside it, or name a folder in its problems/"));
+        }
+        match Workspace::root_above(folder) {
+            Some(root) => load(folder, &Workspace::load(&shortest(root))?),
+            None => load(folder, &outside(&self.workspace, folder)),
+        }
+    }
+}
+
+/// What `judge run` was given as a solution: a path, or the name of one of the problem's own.
+///
+/// The problem's own solutions may need its shared files, so they are known by their content too.
+pub fn solution_source(problem: &Problem, given: &str) -> Result<Source, InputError> {
+    let path = Path::new(given);
+    let mut own = problem.solutions.iter();
+    if path.symlink_metadata().is_err() {
+        let names = own.clone().map(|solution| solution.name.as_str());
+        let missing = || match crate::text::nearest(given, names) {
+            Some(name) => InputError::new(path, "no such file or folder")
+                .help(format!("did you mean `{name}`?")),
+            None => InputError::new(path, "no such file or folder"),
+        };
+        let named = own.find(|solution| solution.name == given);
+        return named
+            .map(|solution| solution.source.clone())
+            .ok_or_else(missing);
+    }
+    let same = own.find(|solution| is_same_program(&solution.source.path, path));
+    Ok(same.map_or_else(|| Source::at(path), |solution| solution.source.clone()))
+}
+
+fn is_same_program(own: &Path, given: &Path) -> bool {
+    let size = |path: &Path| {
+        path.metadata()
+            .ok()
+            .filter(|file| file.is_file())
+            .map(|file| file.len())
+    };
+    let same_bytes = || {
+        size(own).is_some()
+            && size(own) == size(given)
+            && std::fs::read(own).ok() == std::fs::read(given).ok()
+    };
+    own.file_name() == given.file_name() && same_bytes()
+        || own
+            .canonicalize()
+            .is_ok_and(|own| given.canonicalize().is_ok_and(|given| own == given))
+}
+
+fn load(folder: &Path, workspace: &Workspace) -> Result<Problem, InputError> {
+    if folder.join(PROBLEM_FILE).symlink_metadata().is_ok() {
+        return config::load_problem(folder, workspace);
+    }
+    let problem = formats::load(folder, workspace.limits, &workspace.languages)?;
+    Ok(Problem {
+        imported: true,
+        ..problem
+    })
+}
+
+fn is_specified(folder: &Path) -> bool {
+    folder.join(PROBLEM_FILE).exists() || formats::is_package(folder)
+}
+
+fn workspace_of(problem: &Path) -> Result<Workspace, InputError> {
+    match Workspace::root_above(problem) {
+        Some(root) => Workspace::load(&shortest(root)),
+        None => Workspace::bare(problem),
+    }
+}
+
+/// The workspace's settings, for a problem that doesn't lie in it and so has no solutions there.
+fn outside(workspace: &Workspace, folder: &Path) -> Workspace {
+    Workspace {
+        root: folder.to_owned(),
+        ..workspace.clone()
+    }
+}
+
+/// Paths in messages are easier to read from the current folder.
+fn shortest(root: PathBuf) -> PathBuf {
+    let here = std::env::current_dir().unwrap_or_default();
+    match root.strip_prefix(here) {
+        Ok(inner) => Path::new(".").join(inner).components().collect(),
+        Err(_) => root,
+    }
+}

@@ -1,0 +1,35 @@
+//! `judge check`.
+
+use clap::Args;
+
+use super::exit::Exit;
+use super::flags::JudgingFlags;
+use super::session::Session;
+use crate::judging::{self, Error};
+
+const EXAMPLES: &str = "\
+Examples:
+  judge check
+  judge check chess960 --exhaustive
+  judge check path/to/kattis-or-polygon-package";
+
+/// Check problems: inputs are valid, and each solution gets its expected result
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Check {
+    /// Ids in the workspace, or paths of folders or zips [default: all of the workspace]
+    #[arg(value_name = "PROBLEM")]
+    problems: Vec<String>,
+    #[command(flatten)]
+    flags: JudgingFlags,
+}
+
+impl Check {
+    pub fn execute(self) -> Result<Exit, Error> {
+        let session = Session::open(&self.problems)?;
+        let problems = session.catalog.problems(&self.problems)?;
+        let engine = session.engine(&self.flags, &problems, &[])?;
+        let report = judging::check::check(&engine, problems);
+        self.flags.reports.publish(&engine, report)
+    }
+}

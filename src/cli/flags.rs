@@ -1,0 +1,111 @@
+//! The flags that the judging commands share.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+
+use crate::exec::LocalSettings;
+use crate::judging::{Error, Options, Selection};
+use crate::model::Isolation;
+use crate::text::units;
+
+const MOST_JOBS: i64 = 1024;
+
+/// Where runs happen.
+#[derive(Args)]
+#[command(next_help_heading = "Running")]
+pub struct MachineFlags {
+    /// Parallel runs [default: the cores that this process may use]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_JOBS))]
+    jobs: Option<u16>,
+    /// How far runs are kept from this machine; a named level is given or refused
+    #[arg(long, value_name = "LEVEL", default_value = "auto")]
+    pub sandbox: SandboxChoice,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum SandboxChoice {
+    Auto,
+    Full,
+    Reduced,
+    None,
+}
+
+#[derive(Args)]
+pub struct JudgingFlags {
+    /// Run only the tests that match, by name or folder; may be repeated
+    #[arg(long = "test", value_name = "GLOB", help_heading = "Tests")]
+    tests: Vec<String>,
+    /// Also run the groups marked exhaustive
+    #[arg(long, help_heading = "Tests")]
+    exhaustive: bool,
+    /// Stop a solution at its first failure
+    #[arg(long, help_heading = "Tests")]
+    fail_fast: bool,
+    /// Override the problem's CPU time limit, such as 1.5s
+    #[arg(long, value_name = "TIME", value_parser = units::parse_time, help_heading = "Tests")]
+    time_limit: Option<Duration>,
+    /// Override the problem's memory limit, such as 64MiB
+    #[arg(long, value_name = "SIZE", value_parser = units::parse_size, help_heading = "Tests")]
+    memory_limit: Option<u64>,
+    /// Ignore stored results; builds are still reused
+    #[arg(long, help_heading = "Running")]
+    pub rerun: bool,
+    /// Save every run's input, output, stderr and transcript in this folder
+    #[arg(long, value_name = "DIR", help_heading = "Reports")]
+    pub keep: Option<PathBuf>,
+    #[command(flatten)]
+    pub machine: MachineFlags,
+    #[command(flatten)]
+    pub reports: super::output::ReportFlags,
+}
+
+impl MachineFlags {
+    pub fn jobs(&self) -> usize {
+        self.jobs.map_or_else(LocalSettings::cores, usize::from)
+    }
+
+    /// `None` is the best that the host allows.
+    pub fn isolation(&self) -> Option<Isolation> {
+        match self.sandbox {
+            SandboxChoice::Auto => None,
+            SandboxChoice::Full => Some(Isolation::Full),
+            SandboxChoice::Reduced => Some(Isolation::Reduced),
+            SandboxChoice::None => Some(Isolation::None),
+        }
+    }
+}
+
+impl JudgingFlags {
+    pub fn options(&self) -> Result<Options, Error> {
+        let time = self
+            .time_limit
+            .map(|time| format!("{}s", time.as_secs_f64()));
+        let memory = self.memory_limit.map(|bytes| match bytes % units::MIB {
+            0 => format!("{}MiB", bytes / units::MIB),
+            _ => format!("{bytes}B"),
+        });
+        let sandbox = self
+            .machine
+            .isolation()
+            .map(|level| level.name().to_owned());
+        let repeated = [
+            ("--time-limit", time),
+            ("--memory-limit", memory),
+            ("--sandbox", sandbox),
+        ];
+        let repeated = repeated
+            .into_iter()
+            .filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
+        Ok(Options {
+            selection: Selection::new(&self.tests, self.exhaustive)?,
+            fail_fast: self.fail_fast,
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            keep: self.keep.clone(),
+            shows_everything: self.reports.shows_everything(),
+            repeat_flags: repeated.flatten().collect(),
+        })
+    }
+}

@@ -1,0 +1,48 @@
+//! `judge list`.
+
+use clap::Args;
+
+use super::exit::Exit;
+use super::output::print;
+use super::session::Session;
+use crate::judging::Error;
+use crate::report::listing;
+
+const EXAMPLES: &str = "\
+Examples:
+  judge list
+  judge list path/to/package --json";
+
+/// List the workspace's problems and contests
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct List {
+    /// Only these, with their solutions
+    #[arg(value_name = "PROBLEM")]
+    problems: Vec<String>,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+impl List {
+    pub fn execute(self) -> Result<Exit, Error> {
+        let catalog = Session::open(&self.problems)?.catalog;
+        let whole = self.problems.is_empty();
+        let named = match whole && catalog.workspace.problem_ids()?.is_empty() {
+            true => Vec::new(),
+            false => catalog.problems(&self.problems)?,
+        };
+        let problems: Vec<_> = named.into_iter().map(|named| named.problem).collect();
+        let contests = if whole {
+            &catalog.workspace.contests[..]
+        } else {
+            &[]
+        };
+        print(|out| match self.json {
+            true => listing::write_json(&problems, contests, out),
+            false => listing::write(&problems, contests, !whole, out),
+        })?;
+        Ok(Exit::Success)
+    }
+}

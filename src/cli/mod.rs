@@ -1,0 +1,60 @@
+//! The command line: one file a command.
+
+mod check;
+mod exit;
+mod flags;
+mod list;
+mod output;
+mod run;
+mod session;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::judging::Error;
+use exit::Exit;
+
+const EXAMPLES: &str = "\
+Examples:
+  judge check                              Check every problem of the workspace
+  judge run chess960 my.cpp --exhaustive   Judge one solution
+  judge grade class.zip --out results      Turn submissions into standings
+
+Exit codes: 0 all is well, 1 something failed, 2 unusable input, 3 something was not judged.";
+
+/// Judges solutions to programming problems: in parallel, under limits, in a sandbox.
+#[derive(Parser)]
+#[command(name = "judge", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Check),
+    Run(run::Run),
+    List(list::List),
+}
+
+impl Command {
+    fn execute(self) -> Result<Exit, Error> {
+        match self {
+            Self::Check(command) => command.execute(),
+            Self::Run(command) => command.execute(),
+            Self::List(command) => command.execute(),
+        }
+    }
+}
+
+/// Runs the `judge` command on this process's arguments.
+pub fn main() -> ExitCode {
+    crate::sandbox::serve_slot_if_asked();
+    let ended = Cli::parse().command.execute();
+    let exit = ended.unwrap_or_else(|error| {
+        output::complain(&error);
+        Exit::of_error(&error)
+    });
+    ExitCode::from(exit as u8)
+}

@@ -1,0 +1,45 @@
+//! `judge run`.
+
+use std::slice;
+
+use clap::Args;
+
+use super::exit::Exit;
+use super::flags::JudgingFlags;
+use super::session::Session;
+use crate::catalog::solution_source;
+use crate::judging::{self, Error};
+
+const EXAMPLES: &str = "\
+Examples:
+  judge run chess960 my.cpp --exhaustive
+  judge run path/to/tests a.py b.java --time-limit 1s --test '1*'";
+
+/// Judge solutions, and explain each failure
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Run {
+    /// An id in the workspace, or the path of a folder or zip
+    problem: String,
+    /// Source files, folders of sources, built executables, or names of the problem's own solutions
+    #[arg(value_name = "SOLUTION", required = true)]
+    solutions: Vec<String>,
+    #[command(flatten)]
+    flags: JudgingFlags,
+}
+
+impl Run {
+    pub fn execute(self) -> Result<Exit, Error> {
+        let session = Session::open(slice::from_ref(&self.problem))?;
+        let problem = session.catalog.problem(&self.problem)?;
+        let (mut solutions, mut paths) = (Vec::new(), Vec::new());
+        for name in self.solutions {
+            let source = solution_source(&problem.problem, &name)?;
+            paths.push(source.path.clone());
+            solutions.push((name, source));
+        }
+        let engine = session.engine(&self.flags, slice::from_ref(&problem), &paths)?;
+        let report = judging::run::run(&engine, problem, &solutions);
+        self.flags.reports.publish(&engine, report)
+    }
+}

@@ -1,0 +1,110 @@
+//! Setting up what a judging command works with.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::iterator::Signals;
+
+use super::exit::Exit;
+use super::flags::{JudgingFlags, MachineFlags};
+use crate::catalog::Catalog;
+use crate::compile::Languages;
+use crate::exec::{Executor, Local, LocalSettings};
+use crate::judging::{Engine, Error, Named};
+use crate::report::progress::Progress;
+use crate::store::Store;
+
+pub struct Session {
+    pub store: Arc<Store>,
+    pub catalog: Catalog,
+    pub languages: Arc<Languages>,
+}
+
+impl Session {
+    /// `problems` are those that the command names.
+    pub fn open(problems: &[String]) -> Result<Self, Error> {
+        let store = Arc::new(Store::open(&Store::default_location()?)?);
+        let catalog = Catalog::open(store.clone(), problems)?;
+        let languages = Arc::new(Languages::new(catalog.workspace.languages.clone()));
+        Ok(Self {
+            store,
+            catalog,
+            languages,
+        })
+    }
+
+    /// An engine that uses the store's results. Runs see neither the problems nor `private`.
+    pub fn engine(
+        &self,
+        flags: &JudgingFlags,
+        problems: &[Named],
+        private: &[PathBuf],
+    ) -> Result<Engine, Error> {
+        let engine = self.uncached_engine(flags, problems, private)?;
+        Ok(engine.cached(flags.rerun))
+    }
+
+    pub fn uncached_engine(
+        &self,
+        flags: &JudgingFlags,
+        problems: &[Named],
+        private: &[PathBuf],
+    ) -> Result<Engine, Error> {
+        let options = flags.options()?;
+        let folders = problems.iter().map(|named| &named.problem.folder);
+        let hidden = folders.chain(private).chain(&flags.keep).cloned().collect();
+        let settings = self.local_settings(&flags.machine, hidden)?;
+        let executor = Arc::new(Local::start(
+            &settings,
+            self.store.clone(),
+            self.languages.clone(),
+        )?);
+        cancel_on_signal(executor.clone())?;
+        let (store, languages) = (self.store.clone(), self.languages.clone());
+        Ok(Engine::new(
+            store,
+            languages,
+            executor,
+            Arc::new(Progress::new()),
+            options,
+        ))
+    }
+
+    pub fn local_settings(
+        &self,
+        machine: &MachineFlags,
+        mut hidden: Vec<PathBuf>,
+    ) -> Result<LocalSettings, Error> {
+        let lost = |error| Error::Judge(format!("can't find the judge's own executable: {error}"));
+        hidden.push(self.catalog.workspace.root.clone());
+        Ok(LocalSettings {
+            jobs: machine.jobs(),
+            slot_program: std::env::current_exe().map_err(lost)?,
+            isolation: machine.isolation(),
+            hidden,
+        })
+    }
+}
+
+/// The first Ctrl-C stops the runs, so that finished results are reported; a second one exits at once.
+fn cancel_on_signal(executor: Arc<dyn Executor>) -> Result<(), Error> {
+    let failed = |error| Error::Judge(format!("can't watch for Ctrl-C: {error}"));
+    let mut signals = Signals::new([SIGINT, SIGTERM]).map_err(failed)?;
+    // Weak, so that the executor still cleans up when the command is done with it.
+    let executor = Arc::downgrade(&executor);
+    let watch = move || {
+        let mut signals = signals.forever();
+        signals.next();
+        if let Some(executor) = executor.upgrade() {
+            executor.cancel();
+            drop(executor);
+            signals.next();
+        }
+        std::process::exit(Exit::Interrupted as i32);
+    };
+    std::thread::Builder::new()
+        .spawn(watch)
+        .map(drop)
+        .map_err(failed)
+}

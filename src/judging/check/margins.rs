@@ -1,0 +1,60 @@
+//! Warnings of expectations that hold, but only just.
+
+use crate::judging::{Engine, Prepared};
+use crate::model::{Finding, Judgement, Severity, Verdict};
+use crate::text::units;
+
+/// A correct solution above this share of the limit may fail on a slower machine.
+const NEAR_LIMIT: f64 = 0.5;
+
+pub fn warnings(engine: &Engine, all: &[Prepared], judgements: &[Judgement]) -> Vec<Finding> {
+    let ran_all = !engine.options.fail_fast && !engine.options.selection.is_filtered();
+    let unchecked = all
+        .iter()
+        .filter(|prepared| prepared.problem.solutions.is_empty());
+    let mut findings: Vec<Finding> = unchecked
+        .map(|p| {
+            Finding::new(
+                &p.problem,
+                Severity::Warning,
+                "it has no solutions to check",
+            )
+        })
+        .collect();
+    for judgement in judgements.iter().filter(|judgement| judgement.is_good()) {
+        let warning = near_limit(judgement).or_else(|| lone_stopper(judgement).filter(|_| ran_all));
+        findings
+            .extend(warning.map(|text| Finding::new(&judgement.problem, Severity::Warning, text)));
+    }
+    findings
+}
+
+fn near_limit(judgement: &Judgement) -> Option<String> {
+    let slowest = judgement
+        .tests
+        .iter()
+        .max_by_key(|record| record.result.usage().cpu_us)?;
+    let (time, limit) = (slowest.result.usage().cpu(), judgement.limits.time);
+    (judgement.verdict == Verdict::Accepted && time > limit.mul_f64(NEAR_LIMIT)).then(|| {
+        format!(
+            "{} is near the time limit: {} of {} on test {}",
+            judgement.solution,
+            units::time(time),
+            units::time(limit),
+            judgement.test(slowest).name,
+        )
+    })
+}
+
+fn lone_stopper(judgement: &Judgement) -> Option<String> {
+    let mut failures = judgement.failures();
+    let only = judgement.test(failures.next()?);
+    let skipped = judgement
+        .tests
+        .iter()
+        .any(|r| r.result.verdict == Verdict::Skipped);
+    // Each exhaustive test is there for a fault of its own.
+    let is_lone =
+        failures.next().is_none() && !skipped && !only.exhaustive && judgement.tests.len() > 1;
+    is_lone.then(|| format!("only one test stops {}: {}", judgement.solution, only.name))
+}

@@ -1,0 +1,59 @@
+//! `judge check`: are the problems' tests, jury programs and solutions what their authors say?
+
+mod checker_probes;
+mod inputs;
+mod margins;
+
+use super::{Engine, Error, Named, Prepared};
+use crate::model::{Judgement, Report};
+use crate::text::counted;
+
+/// Names that a finding lists before it only counts.
+const MOST_NAMES: usize = 4;
+
+pub fn check(engine: &Engine, problems: Vec<Named>) -> Result<Report, Error> {
+    let mut all = engine.prepare(problems)?;
+    all.retain(|prepared| !prepared.tests.is_empty());
+    let mut findings = inputs::validate(engine, &all)?;
+    findings.extend(inputs::stale(engine, &all)?);
+    findings.extend(checker_probes::probe(engine, &all)?);
+    findings.extend(all.iter().flat_map(inputs::duplicates));
+    let judgements = judge_own_solutions(engine, &all)?;
+    findings.extend(margins::warnings(engine, &all, &judgements));
+    let mut report = engine.report_of(&all, judgements);
+    report.findings.extend(findings);
+    report
+        .findings
+        .sort_by_key(|finding| all.iter().position(|p| p.problem.id == finding.problem));
+    Ok(report)
+}
+
+fn judge_own_solutions(engine: &Engine, all: &[Prepared]) -> Result<Vec<Judgement>, Error> {
+    let (mut entries, mut known) = (Vec::new(), Vec::new());
+    for prepared in all {
+        for solution in &prepared.problem.solutions {
+            let measured = prepared
+                .measured
+                .iter()
+                .find(|j| j.solution == solution.name);
+            if measured.is_none() {
+                entries.push(engine.own_entry(prepared, solution)?);
+            }
+            known.push(measured);
+        }
+    }
+    let mut fresh = engine.judge(&entries)?.into_iter();
+    let judgements = known
+        .into_iter()
+        .map(|known| known.cloned().or_else(|| fresh.next()));
+    Ok(judgements.flatten().collect())
+}
+
+/// `a, b, c, d and 3 others`.
+fn listed(names: &[impl AsRef<str>]) -> String {
+    let shown: Vec<&str> = names.iter().take(MOST_NAMES).map(AsRef::as_ref).collect();
+    match names.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {}", shown.join(", "), counted(more, "other")),
+    }
+}

@@ -1,0 +1,333 @@
+//! Tests' files: read where they are stored, and else made by generators and the reference solution.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::prepare::Chosen;
+use super::{Engine, Error};
+use crate::check::check_round_trip_input;
+use crate::model::{
+    Answer, Case, Checker, Comparer, Digest, Generation, Input, Job, Jury, Limits, OUTPUT, Problem,
+    Program, Rules, Task, Test, TestResult, Validator, Verdict,
+};
+use crate::text::{InputError, shell_line};
+
+/// A problem whose cases may still lack an input or an answer.
+pub(super) struct Draft<'a> {
+    problem: &'a Problem,
+    rules: Rules<Program>,
+    cases: Vec<(usize, Result<Case, String>)>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(engine: &Engine, problem: &'a Problem, tests: Vec<usize>) -> Result<Self, Error> {
+        let read = |index: usize| {
+            Ok((
+                index,
+                Ok(engine.stored_case(problem, &problem.tests[index])?),
+            ))
+        };
+        // Collected whole first, so that the error reported is the first in test order.
+        let cases: Vec<Result<_, Error>> = tests.into_par_iter().map(read).collect();
+        Ok(Self {
+            problem,
+            rules: problem.rules.try_map(|source| engine.program(source))?,
+            cases: cases.into_iter().collect::<Result<_, _>>()?,
+        })
+    }
+
+    pub fn finish(self) -> (Rules<Program>, Vec<Chosen>) {
+        let chosen = |(index, case): (usize, Result<Case, String>)| Chosen {
+            index,
+            case: case.map(Arc::new),
+            twin_of: None,
+        };
+        (self.rules, self.cases.into_iter().map(chosen).collect())
+    }
+}
+
+impl Engine {
+    /// The test's settings, and such of its files as need no program to make.
+    fn stored_case(&self, problem: &Problem, test: &Test) -> Result<Case, Error> {
+        let store = &self.store;
+        let input = match &test.input {
+            Input::Text(text) => Some(store.cleaned(store.add_bytes(text.as_bytes())?)?),
+            other => other
+                .stored()
+                .map(|path| store.add_text_path(path))
+                .transpose()?,
+        };
+        let answer = match &test.answer {
+            Answer::File(path) if compares_bytes(problem, test) => Some(store.add_path(path)?),
+            Answer::File(path) => Some(store.add_text_path(path)?),
+            Answer::Text(text) if compares_bytes(problem, test) => {
+                Some(store.add_bytes(text.as_bytes())?)
+            }
+            Answer::Text(text) => Some(store.cleaned(store.add_bytes(text.as_bytes())?)?),
+            Answer::FromReference | Answer::NotNeeded => None,
+        };
+        let settings = &test.settings;
+        let file = |(name, path): &(String, PathBuf)| Ok((name.clone(), store.add_path(path)?));
+        let has_jury = problem.rules.jury().next().is_some();
+        Ok(Case {
+            input,
+            answer,
+            output: None,
+            args: settings.solution_args.clone(),
+            jury_args: settings.jury_args.clone(),
+            comparer: settings.comparer.clone(),
+            files: settings
+                .files
+                .iter()
+                .map(file)
+                .collect::<Result<_, Error>>()?,
+            scale: settings.scale,
+            // Left out where it can't matter, so that moving points about reruns nothing.
+            worth: if has_jury {
+                test.points
+            } else {
+                Default::default()
+            },
+        })
+    }
+
+    pub(super) fn complete(&self, drafts: &mut [Draft]) -> Result<(), Error> {
+        self.generate_inputs(drafts)?;
+        drafts
+            .iter()
+            .try_for_each(|draft| self.check_round_trips(draft))?;
+        self.solve_answers(drafts)
+    }
+
+    fn generate_inputs(&self, drafts: &mut [Draft]) -> Result<(), Error> {
+        let (mut wanted, mut cases) = (Vec::new(), Vec::new());
+        for draft in drafts {
+            for (index, case) in &mut draft.cases {
+                if let Input::Generated { by, .. } = &draft.problem.tests[*index].input
+                    && case.as_ref().is_ok_and(|case| case.input.is_none())
+                {
+                    wanted.push((by, draft.rules.jury_limits));
+                    cases.push(case);
+                }
+            }
+        }
+        for (case, made) in cases
+            .into_iter()
+            .zip(self.generate(Some("generating"), &wanted)?)
+        {
+            fill(case, made, |case| &mut case.input);
+        }
+        Ok(())
+    }
+
+    /// The clean input that each generation makes, or why it fails. A command that several share runs once.
+    pub fn generate(
+        &self,
+        stage: Option<&str>,
+        wanted: &[(&Generation, Limits)],
+    ) -> Result<Vec<Result<Digest, String>>, Error> {
+        let (mut tasks, mut commands) = (HashMap::new(), HashMap::new());
+        let (mut jobs, mut job_of) = (Vec::new(), Vec::new());
+        for &(by, limits) in wanted {
+            if !tasks.contains_key(&by.generator) {
+                let generator = self.program(&by.generator)?;
+                tasks.insert(
+                    &by.generator,
+                    Arc::new(Task::Generate { generator, limits }),
+                );
+            }
+            job_of.push(
+                *commands
+                    .entry((&by.generator, &by.args))
+                    .or_insert_with(|| {
+                        jobs.push(Job {
+                            task: tasks[&by.generator].clone(),
+                            case: Arc::new(Case {
+                                args: by.args.clone(),
+                                ..Case::default()
+                            }),
+                        });
+                        jobs.len() - 1
+                    }),
+            );
+        }
+        let results = match stage {
+            Some(stage) => self.build_and_run(stage, &jobs)?,
+            None => self.run_all(None, &jobs)?,
+        };
+        let made = wanted
+            .iter()
+            .zip(job_of)
+            .map(|((by, _), job)| generated_input(by, &results[job]));
+        made.map(|made| match made {
+            Ok(input) => Ok(Ok(self.store.cleaned(input)?)),
+            Err(why) => Ok(Err(why)),
+        })
+        .collect()
+    }
+
+    fn check_round_trips(&self, draft: &Draft) -> Result<(), Error> {
+        let Checker::RoundTrip(trip) = &draft.rules.checker else {
+            return Ok(());
+        };
+        for (index, case) in &draft.cases {
+            let Some(input) = case.as_ref().ok().and_then(|case| case.input) else {
+                continue;
+            };
+            let test = &draft.problem.tests[*index];
+            check_round_trip_input(trip, &self.store.read(input)?).map_err(|why| {
+                let path = test.input.stored().unwrap_or(&draft.problem.folder);
+                InputError::new(path, format!("test {}: {why}", test.name))
+            })?;
+        }
+        Ok(())
+    }
+
+    pub fn validating_task(
+        &self,
+        problem: &Problem,
+        validator: &Validator,
+    ) -> Result<Arc<Task>, Error> {
+        let Jury { program, protocol } = &validator.jury;
+        Ok(Arc::new(Task::Validate {
+            validator: Jury {
+                program: self.program(program)?,
+                protocol: *protocol,
+            },
+            limits: problem.rules.jury_limits,
+        }))
+    }
+
+    /// The task that makes answers, if there is a reference. The jury's limits apply where they are wider.
+    pub fn solving_task(
+        &self,
+        problem: &Problem,
+        rules: &Rules<Program>,
+    ) -> Result<Option<Arc<Task>>, Error> {
+        let Some(reference) = problem.reference() else {
+            return Ok(None);
+        };
+        let (own, jury) = (rules.limits, rules.jury_limits);
+        let limits = Limits {
+            time: own.time.max(jury.time),
+            memory: own.memory.max(jury.memory),
+            output: own.output.max(jury.output),
+        };
+        Ok(Some(Arc::new(Task::Solve {
+            solution: self.snapshot(problem, &reference.source)?.program,
+            rules: Rules {
+                limits,
+                ..rules.clone()
+            },
+        })))
+    }
+
+    fn solve_answers(&self, drafts: &mut [Draft]) -> Result<(), Error> {
+        let (mut jobs, mut cases) = (Vec::new(), Vec::new());
+        for Draft {
+            problem,
+            rules,
+            cases: own,
+        } in drafts
+        {
+            let mut task = None;
+            for (index, case) in own {
+                let test = &problem.tests[*index];
+                let (Answer::FromReference, Ok(unanswered)) = (&test.answer, &case) else {
+                    continue;
+                };
+                if task.is_none() {
+                    task = self.solving_task(problem, rules)?;
+                }
+                let Some(task) = task.clone() else {
+                    let cause = format!(
+                        "test {} has no answer, and there is no reference solution",
+                        test.name
+                    );
+                    return Err(InputError::new(&problem.folder, cause).into());
+                };
+                jobs.push(Job {
+                    task,
+                    case: Arc::new(unanswered.clone()),
+                });
+                cases.push((case, compares_bytes(problem, test)));
+            }
+        }
+        for ((case, as_it_is), result) in
+            cases.into_iter().zip(self.build_and_run("solving", &jobs)?)
+        {
+            let answer = match reference_answer(&result) {
+                Ok(answer) if !as_it_is => Ok(self.store.cleaned(answer)?),
+                other => other,
+            };
+            fill(case, answer, |case| &mut case.answer);
+        }
+        Ok(())
+    }
+}
+
+/// What a `Solve` job made.
+pub fn reference_answer(result: &TestResult) -> Result<Digest, String> {
+    let answer = result
+        .file(OUTPUT)
+        .filter(|_| result.verdict == Verdict::Accepted);
+    let TestResult {
+        verdict, message, ..
+    } = result;
+    answer.ok_or_else(|| format!("the reference solution gave no answer: {verdict}: {message}"))
+}
+
+fn generated_input(by: &Generation, result: &TestResult) -> Result<Digest, String> {
+    let command = || {
+        let name = by
+            .generator
+            .path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy();
+        shell_line(
+            [&*name]
+                .into_iter()
+                .chain(by.args.iter().map(String::as_str)),
+        )
+    };
+    if result.verdict != Verdict::Accepted {
+        return Err(format!("`{}` failed: {}", command(), result.message));
+    }
+    let name = by.from_file.as_deref().unwrap_or(OUTPUT);
+    // Polygon's generators may pad a test's number.
+    let found = ["", "0", "00"]
+        .iter()
+        .find_map(|zeros| result.file(&format!("{zeros}{name}")));
+    found.ok_or_else(|| format!("`{}` wrote no file `{name}`", command()))
+}
+
+fn fill(
+    case: &mut Result<Case, String>,
+    made: Result<Digest, String>,
+    field: fn(&mut Case) -> &mut Option<Digest>,
+) {
+    match (case.as_mut(), made) {
+        (Ok(case), Ok(file)) => *field(case) = Some(file),
+        (_, Err(why)) => *case = Err(why),
+        (Err(_), _) => {}
+    }
+}
+
+/// Whether the answer's line ends matter, so that it must not be cleaned.
+fn compares_bytes(problem: &Problem, test: &Test) -> bool {
+    let Checker::Compare(comparer) = &problem.rules.checker else {
+        return false;
+    };
+    matches!(
+        test.settings.comparer.as_ref().unwrap_or(comparer),
+        Comparer::Exact
+            | Comparer::Kattis {
+                space_change_sensitive: true,
+                ..
+            }
+    )
+}

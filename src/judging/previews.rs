@@ -1,0 +1,35 @@
+//! The heads of tests' files, for reports that show accepted tests too.
+
+use std::io::{Read, Seek, SeekFrom};
+
+use super::{Engine, Prepared};
+use crate::model::{Digest, Excerpt, Judgement, Preview, Report};
+
+impl Engine {
+    /// The report of these judgements, with what was noticed in preparing their problems.
+    pub fn report_of(&self, problems: &[Prepared], judgements: Vec<Judgement>) -> Report {
+        let shown = problems.iter().filter(|_| self.options.shows_everything);
+        let previews = shown.map(|prepared| {
+            let previews = prepared.tests.iter().filter_map(|chosen| {
+                let case = chosen.case.as_ref().ok()?;
+                let (input, answer) = (self.head(case.input)?, self.head(case.answer));
+                Some((chosen.index, Preview { input, answer }))
+            });
+            (prepared.problem.id.clone(), previews.collect())
+        });
+        Report {
+            judgements,
+            findings: problems.iter().flat_map(|p| p.findings.clone()).collect(),
+            previews: previews.collect(),
+            ..self.report()
+        }
+    }
+
+    fn head(&self, file: Option<Digest>) -> Option<Excerpt> {
+        let mut content = self.store.get(file?).ok()?;
+        let mut head = Vec::new();
+        let mut capped = content.by_ref().take(Excerpt::MOST_BYTES as u64);
+        capped.read_to_end(&mut head).ok()?;
+        Some(Excerpt::new(&head, content.seek(SeekFrom::End(0)).ok()?))
+    }
+}

@@ -1,0 +1,125 @@
+//! The public interface: load a problem, judge a solution, read the result.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::catalog::{Catalog, solution_source};
+use crate::compile::Languages;
+use crate::exec::{Local, LocalSettings};
+use crate::judging::{self, Engine, Named, Options};
+use crate::model::{self, Event, Judgement, Reporter, Verdict};
+use crate::store::Store;
+
+/// A problem that is ready to judge solutions on.
+pub struct Problem {
+    address: String,
+    problem: model::Problem,
+    workspace_root: PathBuf,
+    store: Arc<Store>,
+    languages: Arc<Languages>,
+}
+
+/// What a solution got.
+#[derive(Clone, Debug)]
+pub struct Outcome(Judgement);
+
+/// Why a problem could not be loaded, or a solution not be read or judged.
+#[derive(Debug)]
+pub struct Error(judging::Error);
+
+impl Problem {
+    /// Loads what `judge run` takes as its problem: an id in the workspace, or the path of a folder or zip.
+    pub fn load(id_or_path: &str) -> Result<Self, Error> {
+        let load = || {
+            let store = Arc::new(Store::open(&Store::default_location()?)?);
+            let catalog = Catalog::open(store.clone(), &[id_or_path.to_owned()])?;
+            let Named { address, problem } = catalog.problem(id_or_path)?;
+            Ok(Self {
+                address,
+                problem,
+                workspace_root: catalog.workspace.root,
+                store,
+                languages: Arc::new(Languages::new(catalog.workspace.languages)),
+            })
+        };
+        load().map_err(Error)
+    }
+
+    /// Judges a source file, a folder of sources or an executable, as `judge run` does with no flags.
+    ///
+    /// Runs are started by helper processes, for which `judge_binary` must be a `judge` of this version.
+    pub fn judge(
+        &self,
+        solution: impl AsRef<Path>,
+        judge_binary: impl AsRef<Path>,
+    ) -> Result<Outcome, Error> {
+        self.outcome(solution.as_ref(), judge_binary.as_ref())
+            .map_err(Error)
+    }
+
+    fn outcome(&self, solution: &Path, judge_binary: &Path) -> Result<Outcome, judging::Error> {
+        let name = solution.to_string_lossy().into_owned();
+        let source = solution_source(&self.problem, &name)?;
+        let settings = LocalSettings {
+            jobs: LocalSettings::cores(),
+            slot_program: judge_binary.to_owned(),
+            isolation: None,
+            hidden: vec![self.workspace_root.clone(), self.problem.folder.clone()],
+        };
+        let (store, languages) = (self.store.clone(), self.languages.clone());
+        let local = Arc::new(Local::start(&settings, store.clone(), languages.clone())?);
+        let engine = Engine::new(
+            store,
+            languages,
+            local,
+            Arc::new(Silence),
+            Options::default(),
+        );
+        let named = Named {
+            address: self.address.clone(),
+            problem: self.problem.clone(),
+        };
+        let mut report = judging::run::run(&engine.cached(false), named, &[(name, source)])?;
+        Ok(Outcome(report.judgements.remove(0)))
+    }
+}
+
+impl Outcome {
+    /// That of the first test that failed, in test order.
+    pub fn verdict(&self) -> Verdict {
+        self.0.verdict
+    }
+
+    /// The points earned.
+    pub fn points(&self) -> f64 {
+        self.0.points.to_f64()
+    }
+
+    /// Why it failed, in words; empty if it was accepted.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// Each test's name and verdict, in test order.
+    pub fn tests(&self) -> impl Iterator<Item = (&str, Verdict)> {
+        let records = self.0.tests.iter();
+        records.map(|record| (self.0.test(record).name.as_str(), record.result.verdict))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+struct Silence;
+
+impl Reporter for Silence {
+    fn on(&self, _: Event) -> std::io::Result<()> {
+        Ok(())
+    }
+}
