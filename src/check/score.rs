@@ -22,18 +22,28 @@ pub fn settle(
 ) -> Result<(Verdict, Option<Award>), String> {
     let accepted = Ok((Verdict::Accepted, None));
     match (scale, score) {
-        (Scale::Unbounded, Some(Score::Points(points))) => {
+        (Scale::Unbounded | Scale::Optional, Some(Score::Points(points))) => {
             Ok((Verdict::Accepted, Some(Award::Points(points))))
         }
         (Scale::Unbounded, _) => Err("gave no score in points, which this test needs".into()),
         (Scale::Ignored, _) | (_, None) => accepted,
         (Scale::Forbidden, Some(_)) => Err("gave a score, but this test is pass or fail".into()),
+        (Scale::Portion, Some(Score::Points(given) | Score::Fraction(given)))
+            if given == Points::ZERO =>
+        {
+            match worth == Points::ZERO {
+                true => accepted,
+                false => Ok((Verdict::Partial, Some(Award::Fraction(Points::ZERO)))),
+            }
+        }
         (_, Some(Score::Fraction(fraction))) => share(fraction, Points::ONE),
         (Scale::Percent, Some(Score::Points(percent))) => share(percent, Points::whole(100)),
-        (Scale::Bounded, Some(Score::Points(points))) => match worth == Points::ZERO {
-            true if points > Points::ZERO => accepted,
-            _ => share(points, worth),
-        },
+        (Scale::Bounded | Scale::Portion, Some(Score::Points(points))) => {
+            match worth == Points::ZERO {
+                true if points > Points::ZERO => accepted,
+                _ => share(points, worth),
+            }
+        }
     }
 }
 

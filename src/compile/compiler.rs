@@ -12,6 +12,8 @@ use crate::text::{printable, shorten};
 const OUTPUT: u64 = 512 * MIB;
 const MESSAGE_LINES: usize = 60;
 const MESSAGE_WIDTH: usize = 300;
+const SUPPLY_TESTLIB: &str = "the judge has no testlib.h of its own: get it from \
+    github.com/MikeMirzayanov/testlib and put it beside this source (in `files/` of a Polygon package)";
 /// What compilers say when the machine let them down.
 const HOST_TROUBLE: [&str; 6] = [
     "No space left on device",
@@ -95,6 +97,8 @@ fn refusal(finished: &Finished, request: &Request, ending: String) -> BuildError
     }
     Rejected(if said.trim().is_empty() {
         ending
+    } else if said.contains("testlib.h: No such file") {
+        format!("{}\n{SUPPLY_TESTLIB}", excerpt(&said))
     } else {
         excerpt(&said)
     })

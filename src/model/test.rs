@@ -71,10 +71,14 @@ pub enum Scale {
     /// Points, at most the test's own; fewer is `PARTIAL`. On a test worth nothing it only has to be above zero.
     #[default]
     Bounded,
+    /// Like `Bounded`, but zero is `PARTIAL` too: the program has other ways to reject.
+    Portion,
     /// A percentage of the test's points.
     Percent,
     /// Any number, which the program must give; the test stays `AC`.
     Unbounded,
+    /// Like `Unbounded`, but without a number the test earns its own points.
+    Optional,
     /// The program must give none.
     Forbidden,
     /// It counts for nothing.

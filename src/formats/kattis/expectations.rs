@@ -248,7 +248,7 @@ fn score_claims(
     let (mut claims, mut groups) = (Vec::new(), vec![root]);
     while let Some(group) = groups.pop() {
         if within.is_none_or(|pattern| pattern.is_match(&group.name)) {
-            claims.push(points_near(&group.name, least, most, 1_000_000));
+            claims.push(points_within(&group.name, least, most));
         } else {
             groups.extend(group.subgroups());
         }
@@ -259,12 +259,11 @@ fn score_claims(
     }
 }
 
-/// Authors write scores rounded, so the range is widened by one part in `parts`.
-fn points_near(group: &str, least: Points, most: Points, parts: usize) -> Claim {
+fn points_within(group: &str, least: Points, most: Points) -> Claim {
     Claim::Points {
         group: group.into(),
-        least: Some(least + Points::whole(-1).split(parts)),
-        most: Some(most + Points::ONE.split(parts)),
+        least: Some(least),
+        most: Some(most),
     }
 }
 
@@ -278,12 +277,13 @@ fn tagged(folder: &str, files: &[PathBuf], scoring: bool) -> Option<Filed> {
     };
     let listed = |value: &str| {
         let is_name = |c: char| c.is_alphabetic() || " ,_-".contains(c);
-        let names = value.split(|c| !is_name(c)).next()?.split(',');
+        let names = value.split(|c| !is_name(c)).next()?.trim();
         let verdicts = names
+            .split(',')
             .map(verdicts_named)
             .collect::<Option<Vec<_>>>()?
             .concat();
-        Some((value.trim().to_owned(), verdicts))
+        Some((names.to_owned(), verdicts))
     };
     let score = |value: &str| value.split_whitespace().next()?.parse::<Points>().ok();
     let (label, claim) = match values("@EXPECTED_SCORE@:")
@@ -292,7 +292,7 @@ fn tagged(folder: &str, files: &[PathBuf], scoring: bool) -> Option<Filed> {
     {
         Some(points) => (
             format!("{points} points"),
-            points_near("", points, points, 200),
+            points_within("", points, points),
         ),
         None => {
             let mut tags = values("@EXPECTED_RESULTS@:").chain(values("@EXPECTED_SCORE@:"));

@@ -96,7 +96,7 @@ fn scale(package: &Package, problem: &Problem) -> Scale {
         _ if !package.metadata.scoring => Scale::Ignored,
         Checker::Compare(_) => Scale::Ignored,
         _ if package.metadata.custom_score => Scale::Unbounded,
-        _ => Scale::Bounded,
+        _ => Scale::Optional,
     }
 }
 

@@ -56,7 +56,10 @@ fn add_tests(package: &Package, problem: &mut Problem) -> Result<(), InputError>
         modern_groups::add(package, &data, problem)?;
     }
     if !package.metadata.scoring {
-        problem.scoring.members = (0..problem.tests.len()).map(Member::Test).collect();
+        // Without grader settings, the folders only put the tests in order.
+        if !data.is_legacy() {
+            problem.scoring.members = (0..problem.tests.len()).map(Member::Test).collect();
+        }
         super::score_all_or_nothing(problem);
     }
     let self_tests = ["invalid_input", "invalid_output", "valid_output"];

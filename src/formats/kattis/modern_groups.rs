@@ -95,8 +95,8 @@ impl Loader<'_> {
         } else {
             let (points, scale) = match (group.max_points, group.aggregation) {
                 (None, _) => (Points::ZERO, Scale::Unbounded),
-                (Some(most), Aggregation::Min) => (most, Scale::Bounded),
-                (Some(most), Aggregation::Sum) => (most.split(count_tests(folder)), Scale::Bounded),
+                (Some(most), Aggregation::Min) => (most, Scale::Portion),
+                (Some(most), Aggregation::Sum) => (most.split(count_tests(folder)), Scale::Portion),
                 (Some(most), _) => (most.split(count_tests(folder)), Scale::Forbidden),
             };
             self.tests(folder, inherited, points, scale)?

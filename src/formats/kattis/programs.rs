@@ -197,16 +197,10 @@ pub fn overlays(package: &Package) -> Result<Arc<[Overlay]>, InputError> {
     let mut overlays = Vec::new();
     let entries = entries_of(&package.folder.join("include"))?;
     for Listed { name, path } in entries.into_iter().filter(|entry| entry.path.is_dir()) {
-        let languages = match language_id(&name) {
-            "default" => vec![None],
-            "python" => vec![Some("python"), Some("pypy")],
-            id => vec![Some(id)],
-        };
-        let files = named_files(&path)?;
-        overlays.extend(languages.into_iter().map(|language| Overlay {
-            language: language.map(Into::into),
-            files: files.clone(),
-        }));
+        overlays.push(Overlay {
+            language: (name != "default").then(|| language_id(&name).into()),
+            files: named_files(&path)?,
+        });
     }
     Ok(overlays.into())
 }

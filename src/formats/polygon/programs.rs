@@ -153,7 +153,7 @@ impl<'a> Programs<'a> {
                     .into_owned(),
                 path,
             );
-            for id in kinds.split([';', ':']).flat_map(ids_of_pattern) {
+            for id in kinds.split([';', ':']).map(id_of_pattern) {
                 let language = Some(id.to_owned());
                 match overlays
                     .iter_mut()
@@ -182,16 +182,15 @@ fn is_named_in(lowercase_text: &str, resource: &Path, source: &Path) -> bool {
     lowercase_text.contains(&name.unwrap_or_default().to_string_lossy().to_lowercase())
 }
 
-/// The languages that a pattern such as `cpp.*` or `java*` stands for.
-fn ids_of_pattern(pattern: &str) -> Vec<&str> {
+/// The language that a pattern such as `cpp.*` or `java*` stands for.
+fn id_of_pattern(pattern: &str) -> &str {
     match pattern
         .trim()
         .split(|c: char| !c.is_ascii_alphabetic())
         .next()
     {
-        Some("python") => vec!["python", "pypy"],
-        Some("pas") => vec!["pascal"],
-        other => other.into_iter().collect(),
+        Some("pas") => "pascal",
+        other => other.unwrap_or_default(),
     }
 }
 
