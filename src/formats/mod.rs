@@ -1,5 +1,6 @@
 //! Other people's problems, translated into the model: Kattis and Polygon packages, and plain folders of tests.
 
+mod baseline;
 mod kattis;
 mod languages;
 mod listing;

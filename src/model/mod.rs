@@ -1,5 +1,6 @@
 //! Plain data: problems, jobs, results and reports.
 
+mod baseline;
 mod contest;
 mod digest;
 mod event;
@@ -18,6 +19,7 @@ mod rules;
 mod test;
 mod verdict;
 
+pub use baseline::*;
 pub use contest::*;
 pub use digest::*;
 pub use event::*;

@@ -73,15 +73,16 @@ fn test_case(judgement: &Judgement, record: &TestRecord) -> TestCase {
 
 fn solution_case(judgement: &Judgement) -> TestCase {
     let details = || as_on_terminal(|out| terminal::details(judgement, out));
-    let unmet = judgement.expectation.iter().find_map(|e| e.unmet.as_ref());
     let status = if judgement.is_incomplete() {
         let why = words::why_not_judged(judgement);
         rejection(Verdict::JudgeError, &why, &details())
+    } else if judgement.verdict == Verdict::Skipped {
+        TestCaseStatus::skipped()
     } else if judgement.is_good() {
         TestCaseStatus::success()
     } else {
-        let why = unmet.unwrap_or(&judgement.message);
-        rejection(judgement.verdict, why, &details())
+        let why = words::unmet(judgement).unwrap_or_else(|| judgement.message.clone());
+        rejection(judgement.verdict, &why, &details())
     };
     let name = match &judgement.contestant {
         Some(contestant) => format!("{contestant}: {}", judgement.solution),

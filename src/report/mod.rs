@@ -1,5 +1,6 @@
 //! Events and records, written for people and for machines.
 
+mod file;
 mod folder;
 pub mod html;
 pub mod json;
@@ -10,6 +11,7 @@ mod standings;
 pub mod terminal;
 mod words;
 
+pub use file::write_file;
 pub use folder::write_folder;
 pub use html::Feedback;
 

@@ -45,6 +45,13 @@ pub fn points(judgement: &Judgement) -> String {
     }
 }
 
+/// `expected AC, but got WA`.
+pub fn unmet(judgement: &Judgement) -> Option<String> {
+    let fulfilment = judgement.expectation.as_ref()?;
+    let why = fulfilment.unmet.as_ref()?;
+    Some(one_line(format!("expected {}, but {why}", fulfilment.expected)))
+}
+
 pub fn group_points(group: &GroupScore) -> String {
     let points = out_of(group.points, group.max_points.unwrap_or_default());
     match &group.blocked_by {
@@ -129,6 +136,7 @@ pub const INTERRUPTED: &str = "Interrupted: only finished work is shown.";
 pub fn outcome(report: &Report) -> String {
     let all = &report.judgements;
     let (incomplete, judged): (Vec<_>, Vec<_>) = all.iter().partition(|j| j.is_incomplete());
+    let (unfinished, judged): (Vec<&Judgement>, Vec<_>) = judged.into_iter().partition(|j| j.verdict == Verdict::Skipped);
     let good = judged.iter().filter(|j| j.is_good()).count();
     let (subject, [good_word, bad_word]) = match &report.standings {
         Some(standings) => {
@@ -150,6 +158,7 @@ pub fn outcome(report: &Report) -> String {
         (good, good_word),
         (judged.len() - good, bad_word),
         (incomplete.len(), Verdict::JudgeError.in_words()),
+        (unfinished.len(), "unfinished"),
         (worse, "worse than the baseline"),
     ];
     let counts = counts.into_iter().filter(|(count, _)| *count > 0);

@@ -4,15 +4,14 @@ mod names;
 mod sheets;
 
 use std::collections::HashSet;
-use std::fs::{self, File, Permissions};
-use std::io::{self, Read, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::Path;
 
+use super::file::{about, replace};
 use super::html::{self, FEEDBACK_FOLDER, Feedback};
 use super::json;
 use crate::model::{Report, Standings};
-use crate::text::one_line;
 
 /// Writes the results, the standings and a page for each contestant. An error names its file.
 pub fn write_folder(report: &Report, folder: &Path, feedback: Feedback) -> io::Result<()> {
@@ -70,22 +69,3 @@ fn is_our_page(path: &Path, name: &str) -> bool {
     read.is_ok() && html::is_feedback_page(&String::from_utf8_lossy(&head), name)
 }
 
-/// A reader sees the old file or the new one, never a part.
-fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let attempt = || {
-        let mut draft = tempfile::Builder::new()
-            .permissions(Permissions::from_mode(0o666))
-            .tempfile_in(path.parent().unwrap_or(Path::new(".")))?;
-        write(draft.as_file_mut())?;
-        draft.persist(path)?;
-        Ok(())
-    };
-    attempt().map_err(about(path))
-}
-
-fn about(path: &Path) -> impl FnOnce(io::Error) -> io::Error {
-    move |error| {
-        let path = one_line(path.as_os_str().as_encoded_bytes());
-        io::Error::new(error.kind(), format!("can't write {path}: {error}"))
-    }
-}

@@ -242,12 +242,9 @@ fn remarks(judgement: &Judgement) -> Vec<(Verdict, String)> {
         remarks.push((Verdict::JudgeError, remark.to_owned()));
     }
     if let Some(fulfilment) = &judgement.expectation {
-        remarks.push(match &fulfilment.unmet {
-            Some(why) => (Verdict::WrongAnswer, format!("Not as expected: {why}")),
-            None => (
-                Verdict::Accepted,
-                format!("As expected: {}", fulfilment.expected),
-            ),
+        remarks.push(match words::unmet(judgement) {
+            Some(unmet) => (Verdict::WrongAnswer, unmet),
+            None => (Verdict::Accepted, format!("as expected: {}", fulfilment.expected)),
         });
     }
     remarks.extend(words::round_trip(judgement).map(|count| (judgement.verdict, count)));

@@ -6,7 +6,7 @@ use super::evidence::{failure, paragraph};
 use super::style::{self, BAD, BOLD, COMMAND, DIM, Field, PLAIN, paint};
 use crate::model::{Judgement, Points, Verdict};
 use crate::report::words;
-use crate::text::{counted, one_line, printable};
+use crate::text::{counted, one_line};
 
 const MESSAGE_LINES: usize = 40;
 const OTHER_FAILURES: usize = 6;
@@ -15,9 +15,8 @@ pub fn write(judgement: &Judgement, out: &mut dyn Write) -> io::Result<()> {
     let verdict = judgement.verdict;
     let code = paint(style::of_verdict(verdict).bold(), verdict);
     writeln!(out, "{code} {}", paint(BOLD, words::judged_work(judgement)))?;
-    if let Some(unmet) = judgement.expectation.iter().find_map(|e| e.unmet.as_ref()) {
-        let unmet = printable(unmet).replace('\n', "\n    ");
-        writeln!(out, "  {} {unmet}", paint(BAD, "not as expected:"))?;
+    if let Some(unmet) = words::unmet(judgement) {
+        writeln!(out, "  {}", paint(BAD, unmet))?;
     }
     let mut failures = judgement.failures();
     match failures.next() {

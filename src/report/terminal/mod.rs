@@ -47,7 +47,8 @@ fn solutions(report: &Report, width: usize, out: &mut dyn Write) -> io::Result<(
 }
 
 fn needs_attention(judgement: &Judgement) -> bool {
-    !judgement.is_good() || judgement.is_incomplete()
+    let finished = judgement.verdict != Verdict::Skipped;
+    (finished && !judgement.is_good()) || judgement.is_incomplete()
 }
 
 fn findings(findings: &[Finding], out: &mut dyn Write) -> io::Result<()> {

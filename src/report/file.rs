@@ -1,0 +1,42 @@
+//! Putting a report on disk. An error names its file.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use crate::text::one_line;
+
+/// Writes the file that a flag names. A link, a pipe or a device is written through, not replaced.
+pub fn write_file(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+        let written = File::create(path).and_then(|mut file| content(&mut file));
+        return written.map_err(about(path));
+    }
+    fs::create_dir_all(folder_of(path)).map_err(about(path))?;
+    replace(path, content)
+}
+
+/// A reader sees the old file or the new one, never a part.
+pub fn replace(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let attempt = || {
+        let mut draft = tempfile::Builder::new()
+            .permissions(Permissions::from_mode(0o666))
+            .tempfile_in(folder_of(path))?;
+        content(draft.as_file_mut())?;
+        draft.persist(path)?;
+        Ok(())
+    };
+    attempt().map_err(about(path))
+}
+
+pub fn about(path: &Path) -> impl FnOnce(io::Error) -> io::Error {
+    move |error| {
+        let path = one_line(path.as_os_str().as_encoded_bytes());
+        io::Error::new(error.kind(), format!("can't write {path}: {error}"))
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new("."))
+}
