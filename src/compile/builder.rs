@@ -1,19 +1,16 @@
 //! Builds each program once, by content.
 
-use std::fs::{self, File};
-use std::io;
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::BuildError::{self, Failed, Rejected};
 use super::command::{BINARY, Context};
-use super::gather::{self, MOST_FILES, is_inside};
 use super::header::{self, Headers};
-use super::languages::{interpreter, stem_and_extension};
+use super::languages::stem_and_extension;
 use super::memo::Memo;
 use super::toolchain::Installed;
-use super::{Built, Languages, compiler, locate};
+use super::unpack::{check, check_interpreter, unpack};
+use super::{Built, Languages, compiler, executable};
 use crate::model::{Digest, EXECUTABLE_LANGUAGE, Language, Program, SCRIPTS_LANGUAGE, mentions};
 use crate::sandbox::{Data, Entry, Folder, PROGRAM_FOLDER, Placed, Request, Sandbox};
 use crate::store::{Store, StoreError};
@@ -79,6 +76,32 @@ impl Builder {
         build()
     }
 
+    /// The toolchain's version and main tool, once it has built and run a program that does nothing.
+    pub fn prove(&self, language: &Language) -> Result<(String, PathBuf), BuildError> {
+        let installed = self.toolchain(&language.id)?;
+        let dialect_of = language
+            .dialect_of
+            .as_deref()
+            .and_then(|id| self.languages.get(id));
+        let extension = dialect_of.unwrap_or(language).extensions.first();
+        let like = Program {
+            language: language.id.clone(),
+            entry: format!(".{}", extension.map_or("", String::as_str)),
+            recipe: language.recipe.clone(),
+            ..Program::default()
+        };
+        if let Some(sample) = self.sample(&like)? {
+            let built = self.build(&sample)?;
+            let mut request = built.request(compiler::limits(&sample.recipe));
+            request.wants_folder = true;
+            compiler::run(&*self.sandbox, request)
+                .map_err(|error| Failed(format!("an empty program doesn't run:\n{error}")))?;
+        }
+        let main = language.toolchain.tools.first();
+        let tool = main.and_then(|name| installed.tools.get(name));
+        Ok((installed.version.clone(), tool.cloned().unwrap_or_default()))
+    }
+
     fn toolchain(&self, id: &str) -> Result<Arc<Installed>, BuildError> {
         self.toolchains.get(id.to_owned(), || {
             let installed = match (id, self.languages.get(id)) {
@@ -118,7 +141,7 @@ impl Builder {
             Some(folder) => folder,
             None if program.recipe.build.is_empty() => self
                 .store
-                .save_folder(key, |folder| self.unpack(program, folder))?,
+                .save_folder(key, |folder| unpack(program, &self.store, folder))?,
             None => self.compile_as_able(program, &installed, key)?,
         };
         if program.language == EXECUTABLE_LANGUAGE {
@@ -129,23 +152,6 @@ impl Builder {
             installed,
             folder,
         })
-    }
-
-    fn unpack(&self, program: &Program, folder: &Path) -> Result<(), StoreError> {
-        for (name, digest) in &program.files {
-            let (path, mut content) = (folder.join(name), self.store.get(*digest)?);
-            let mut write = || {
-                fs::create_dir_all(path.parent().unwrap_or(folder))?;
-                let mut file = File::options()
-                    .write(true)
-                    .create_new(true)
-                    .mode(0o755)
-                    .open(&path)?;
-                io::copy(&mut content, &mut file)
-            };
-            write().map_err(StoreError::at(folder))?;
-        }
-        Ok(())
     }
 
     /// A refusal is the source's fault only if the same flags build a program that does nothing.
@@ -317,44 +323,6 @@ fn placed<'a>(name: &str, bytes: &'a [u8]) -> Placed<'a> {
         data: Data::Bytes(bytes),
         executable: name == "build"
             || bytes.starts_with(b"#!")
-            || bytes.starts_with(super::executable::MAGIC),
+            || bytes.starts_with(executable::MAGIC),
     }
-}
-
-/// A program may come from another machine.
-fn check(program: &Program) -> Result<(), BuildError> {
-    let names = program.files.iter().map(|(name, _)| name);
-    let named = program.includes.iter().chain([&program.entry]);
-    let mut all = names
-        .chain(&program.sources)
-        .chain(named.filter(|name| !name.is_empty()));
-    if let Some(name) = all.find(|name| !is_inside(name)) {
-        let name = one_line(name);
-        return Err(Failed(format!(
-            "the file name `{name}` leads out of the program's folder"
-        )));
-    }
-    if program.recipe.run.is_empty() || program.files.len() > 2 * MOST_FILES {
-        return Err(Failed(
-            "the program has no run command, or too many files".into(),
-        ));
-    }
-    Ok(())
-}
-
-/// A missing interpreter is this machine's lack, not a crash of the script.
-fn check_interpreter(script: &Path) -> Result<(), BuildError> {
-    let Some(name) = interpreter(&gather::head(script, 256).unwrap_or_default()) else {
-        return Ok(());
-    };
-    let mut places = locate::SYSTEM_PATH
-        .iter()
-        .map(|folder| Path::new(folder).join(&name));
-    if places.any(|path| locate::is_system(&path) && locate::is_executable(&path)) {
-        return Ok(());
-    }
-    Err(Failed(format!(
-        "the script's interpreter `{}` is not among the system's programs; install it, or add its language to judge.toml",
-        one_line(name)
-    )))
 }

@@ -52,6 +52,7 @@ impl<'a> Context<'a> {
         };
         let tool = self.installed.tools.get(head);
         let mut command = vec![tool.map_or_else(|| self.fill(head), text_of)];
+        // Flags go first where the command has no place for them, unless it is a shell's.
         if !mentions(template, "flags") && self.builds && !head.ends_with("sh") {
             command.extend_from_slice(self.flags);
         }

@@ -50,6 +50,10 @@ pub fn is_executable(path: &Path) -> bool {
     file.is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0)
 }
 
+pub fn is_script(path: &Path) -> bool {
+    head(path, 2).is_ok_and(|start| start == b"#!")
+}
+
 /// A path from judge.toml, where `~/` is home.
 pub fn written_path(typed: &str, base: &Path) -> PathBuf {
     let path = match (typed.strip_prefix("~/"), env::home_dir()) {

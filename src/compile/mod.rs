@@ -15,6 +15,7 @@ mod memo;
 mod repair;
 mod snapshot;
 mod toolchain;
+mod unpack;
 
 pub use builder::Builder;
 pub use built::Built;
@@ -63,3 +64,6 @@ macro_rules! pattern {
     }};
 }
 use pattern;
+
+#[cfg(test)]
+mod tests;

@@ -193,15 +193,15 @@ impl Draft<'_> {
             self.files.insert(name.clone(), bytes);
         }
         let overlay = overlay(self.source, self.language);
+        let at_home = |(name, path): (String, PathBuf)| (joined(&layout.home, &name), path);
+        let own: Listing = own.into_iter().map(at_home).collect();
         for (name, path) in &own {
-            let name = joined(&layout.home, name);
-            let is_source = is_lone || self.is_source(&name);
-            let bytes = self.read(&name, path, is_source)?;
-            let name = match is_source {
-                true => self.fit_name(name, &bytes, is_lone && overlay.is_empty()),
-                false => name,
-            };
-            self.add(name, bytes, is_source);
+            let is_source = is_lone || self.is_source(name);
+            let bytes = self.read(name, path, is_source)?;
+            let is_alone = is_lone && overlay.is_empty();
+            let fit = is_source.then(|| self.fit_name(name, &bytes, is_alone));
+            let fit = fit.filter(|fit| !own.contains_key(fit) && !self.files.contains_key(fit));
+            self.add(fit.unwrap_or(name.clone()), bytes, is_source);
         }
         for (name, path) in overlay {
             let name = joined(&layout.home, name);
@@ -284,9 +284,9 @@ impl Draft<'_> {
         self.files.insert(name, bytes);
     }
 
-    /// A name that the toolchain takes, if that is free.
-    fn fit_name(&self, name: String, bytes: &[u8], is_alone: bool) -> String {
-        let (stem, extension) = stem_and_extension(&name);
+    /// A name that the toolchain takes.
+    fn fit_name(&self, name: &str, bytes: &[u8], is_alone: bool) -> String {
+        let (stem, extension) = stem_and_extension(name);
         let known = &self.language.extensions;
         let extension = (known.iter().find(|known| *known == extension))
             .or(known
@@ -296,14 +296,10 @@ impl Draft<'_> {
             .map_or(extension, String::as_str);
         let fixed = self.language.file_stem.as_deref().filter(|_| is_alone);
         let file = format!("{}.{extension}", fixed.unwrap_or(stem));
-        let mut fit = joined(folder_name(&name), file.trim_end_matches('.'));
-        if self.starts_from_class() {
-            fit = entry::class_file_name(&fit, bytes);
-        }
-        if self.files.contains_key(&fit) {
-            name
-        } else {
-            fit
+        let fit = joined(folder_name(name), file.trim_end_matches('.'));
+        match self.starts_from_class() {
+            true => entry::class_file_name(&fit, bytes),
+            false => fit,
         }
     }
 

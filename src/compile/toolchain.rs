@@ -69,6 +69,10 @@ impl Installed {
             }
         }
         let installed = Self::examine(spec, &found, extra).map_err(lacking)?;
+        // What a script starts can change while the script stays the same.
+        if installed.tools.values().any(|tool| locate::is_script(tool)) {
+            return Ok(installed);
+        }
         let record = serde_json::to_vec(&installed).unwrap_or_default();
         let write =
             |folder: &Path| fs::write(folder.join(RECORD), record).map_err(StoreError::at(folder));
