@@ -1,15 +1,19 @@
 //! Where a command's report goes: stdout and the files that the flags name.
 
 use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use anstyle::{AnsiColor, Style};
 use clap::Args;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::exit::Exit;
 use crate::judging::{Engine, Error};
-use crate::model::Report;
+use crate::model::{Baseline, Report};
 use crate::report;
-use crate::text::printable;
+use crate::score::baseline;
+use crate::text::{InputError, printable};
 
 const ERROR: Style = AnsiColor::BrightRed.on_default().bold();
 
@@ -19,28 +23,68 @@ pub struct ReportFlags {
     /// Print one JSON document on stdout, and nothing else there
     #[arg(long)]
     pub json: bool,
+    /// Write JUnit XML to this file
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write a self-contained HTML page to this file
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Compare with an earlier --json document; a worse verdict or score exits 1
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(read_baseline))]
+    baseline: Option<Arc<Baseline>>,
 }
 
 impl ReportFlags {
     /// Whether a report will show accepted tests and expected failures too.
     pub fn shows_everything(&self) -> bool {
-        false
+        self.html.is_some()
     }
 
     /// Writes what the command found wherever it is wanted. Ctrl-C before any result gives an empty report.
     pub fn publish(&self, engine: &Engine, found: Result<Report, Error>) -> Result<Exit, Error> {
-        let report = match found {
+        let mut report = match found {
             Err(Error::Interrupted) => Report {
                 interrupted: true,
                 ..engine.report()
             },
             found => found?,
         };
-        print(|out| match self.json {
-            true => report::json::write(&report, out),
-            false => report::terminal::write(&report, out),
-        })?;
+        let compare = |earlier: &Arc<Baseline>| baseline::compare(earlier, &report.judgements);
+        report.changes = self.baseline.as_ref().map(compare);
+        // One report that can't be written doesn't cost the others.
+        let written = [
+            save(&self.junit, |out| report::junit::write(&report, out)),
+            save(&self.html, |out| report::html::write(&report, out)),
+            print(|out| match self.json {
+                true => report::json::write(&report, out),
+                false => report::terminal::write(&report, out),
+            }),
+        ];
+        written.into_iter().collect::<Result<(), _>>()?;
         Ok(Exit::of_report(&report))
+    }
+}
+
+/// With the arguments, so that a bad one is refused before anything is judged.
+fn read_baseline(path: PathBuf) -> Result<Arc<Baseline>, InputError> {
+    Baseline::read(&path).map(Arc::new)
+}
+
+fn save(
+    path: &Option<PathBuf>,
+    content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Error> {
+    let written = path.as_ref().map(|path| report::write_file(path, content));
+    written.unwrap_or(Ok(())).map_err(unwritable)
+}
+
+/// A full disk is the machine's failure; any other cause lies in the path that was given.
+pub fn unwritable(error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+            Error::Judge(error.to_string())
+        }
+        _ => Error::Usage(error.to_string()),
     }
 }
 

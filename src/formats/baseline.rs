@@ -34,7 +34,9 @@ impl Baseline {
 fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, InputError> {
     serde_json::from_str(text).map_err(|error| {
         let cause = error.to_string();
-        let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
+        let cause = cause
+            .rsplit_once(" at line ")
+            .map_or(&*cause, |(cause, _)| cause);
         let cause = match text.trim() {
             "" => "the file is empty".to_owned(),
             _ => shorten(cause, 200),

@@ -8,7 +8,10 @@ use std::path::Path;
 use crate::text::one_line;
 
 /// Writes the file that a flag names. A link, a pipe or a device is written through, not replaced.
-pub fn write_file(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+pub fn write_file(
+    path: &Path,
+    content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
     if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
         let written = File::create(path).and_then(|mut file| content(&mut file));
         return written.map_err(about(path));
@@ -18,7 +21,10 @@ pub fn write_file(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Resul
 }
 
 /// A reader sees the old file or the new one, never a part.
-pub fn replace(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+pub fn replace(
+    path: &Path,
+    content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
     let attempt = || {
         let mut draft = tempfile::Builder::new()
             .permissions(Permissions::from_mode(0o666))

@@ -49,7 +49,10 @@ pub fn points(judgement: &Judgement) -> String {
 pub fn unmet(judgement: &Judgement) -> Option<String> {
     let fulfilment = judgement.expectation.as_ref()?;
     let why = fulfilment.unmet.as_ref()?;
-    Some(one_line(format!("expected {}, but {why}", fulfilment.expected)))
+    Some(one_line(format!(
+        "expected {}, but {why}",
+        fulfilment.expected
+    )))
 }
 
 pub fn group_points(group: &GroupScore) -> String {
@@ -136,7 +139,9 @@ pub const INTERRUPTED: &str = "Interrupted: only finished work is shown.";
 pub fn outcome(report: &Report) -> String {
     let all = &report.judgements;
     let (incomplete, judged): (Vec<_>, Vec<_>) = all.iter().partition(|j| j.is_incomplete());
-    let (unfinished, judged): (Vec<&Judgement>, Vec<_>) = judged.into_iter().partition(|j| j.verdict == Verdict::Skipped);
+    let (unfinished, judged): (Vec<&Judgement>, Vec<_>) = judged
+        .into_iter()
+        .partition(|j| j.verdict == Verdict::Skipped);
     let good = judged.iter().filter(|j| j.is_good()).count();
     let (subject, [good_word, bad_word]) = match &report.standings {
         Some(standings) => {

@@ -108,7 +108,11 @@ impl<'a> Pair<'a> {
             new.tests.len() >= ordinary && new.tests.iter().all(|r| is_decided(r.result.verdict))
         };
         Self {
-            covers_old: if old.tests.is_empty() { ran_all() } else { !left_undone },
+            covers_old: if old.tests.is_empty() {
+                ran_all()
+            } else {
+                !left_undone
+            },
             covers_new: covers_new || old.tests.is_empty(),
             old,
             new,
@@ -121,7 +125,10 @@ impl<'a> Pair<'a> {
         let main = if self.is_worse() {
             Some((ChangeKind::Worse, self.describe(Self::got_worse)))
         } else if is_decided(old) && !is_decided(new) {
-            Some((ChangeKind::Missing, format!("was {old}, now {}", new.in_words())))
+            Some((
+                ChangeKind::Missing,
+                format!("was {old}, now {}", new.in_words()),
+            ))
         } else if !is_decided(old) && is_decided(new) {
             let message = format!("was {}, now {}", old.in_words(), now(self.new));
             Some((ChangeKind::New, message))
@@ -185,7 +192,10 @@ impl<'a> Pair<'a> {
         }
         let mut tests = self.common.iter().filter(|(a, b)| moved(a, b));
         if let Some((a, b)) = tests.next() {
-            let fact = format!("test {} was {}, now {}", a.name, a.verdict, b.result.verdict);
+            let fact = format!(
+                "test {} was {}, now {}",
+                a.name, a.verdict, b.result.verdict
+            );
             facts.push(match tests.count() {
                 0 => fact,
                 more => format!("{fact} (and {more} more)"),

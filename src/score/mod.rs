@@ -1,5 +1,6 @@
 //! Groups, points, standings, expectations and baselines: pure functions.
 
+pub mod baseline;
 mod expectation;
 mod standings;
 mod tally;

@@ -55,7 +55,10 @@ fn a_newly_failing_test_is_worse_under_the_same_verdict_and_points() {
     let scene = class();
     save(&scene, "grade class");
     assert_eq!(changes(&scene, "grade class", 0), NONE);
-    scene.write("class/Boris/sum.c", SMALL_C.replace("a < 7000", "a < 7000 && a > 11"));
+    scene.write(
+        "class/Boris/sum.c",
+        SMALL_C.replace("a < 7000", "a < 7000 && a > 11"),
+    );
     assert_eq!(
         changes(&scene, "grade class", 1),
         ["worse sum.c: test samples/1 was AC, now WA"]
@@ -69,7 +72,10 @@ fn a_regression_fails_a_check_that_is_as_expected() {
     save(&scene, "check");
     scene.write("solutions/sum/small.c", scene.read("hostile.c"));
     scene.judge("check").exits(0);
-    assert_has(&changes(&scene, "check", 1)[0], "worse small.c: 40 → 0 points");
+    assert_has(
+        &changes(&scene, "check", 1)[0],
+        "worse small.c: 40 → 0 points",
+    );
 }
 
 #[test]
@@ -107,7 +113,10 @@ fn only_a_large_slowdown_is_noted_and_it_fails_nothing() {
     assert_eq!(changes(&scene, run, 0), NONE);
     let spin = "#include <time.h>\n__attribute__((constructor)) void spin(void) { while (clock() < CLOCKS_PER_SEC / 4); }";
     scene.write("good.c", format!("{SUM_C}\n{spin}"));
-    assert_has(&changes(&scene, run, 0)[0], "slower good.c: test samples/1 took 0 ms, now");
+    assert_has(
+        &changes(&scene, run, 0)[0],
+        "slower good.c: test samples/1 took 0 ms, now",
+    );
 }
 
 #[test]
@@ -134,9 +143,15 @@ fn an_unusable_baseline_stops_the_run_before_it_starts() {
     scene.judge(run).exits(2).says("base.json: no such file");
     for (text, complaint) in [
         ("", "the file is empty"),
-        ("{\n\"format\": 1,\n\"results\": [", "base.json:3: this is not a baseline"),
+        (
+            "{\n\"format\": 1,\n\"results\": [",
+            "base.json:3: this is not a baseline",
+        ),
         (r#"{"format": 2, "results": 0}"#, "has format 2"),
-        (r#"{"format": 1, "counterexample": null}"#, "missing field `results`"),
+        (
+            r#"{"format": 1, "counterexample": null}"#,
+            "missing field `results`",
+        ),
     ] {
         scene.write("base.json", text);
         assert_eq!(scene.judge(run).exits(2).says(complaint).stdout, "");

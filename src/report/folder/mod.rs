@@ -68,4 +68,3 @@ fn is_our_page(path: &Path, name: &str) -> bool {
     let read = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut head));
     read.is_ok() && html::is_feedback_page(&String::from_utf8_lossy(&head), name)
 }
-

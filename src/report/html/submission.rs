@@ -244,7 +244,10 @@ fn remarks(judgement: &Judgement) -> Vec<(Verdict, String)> {
     if let Some(fulfilment) = &judgement.expectation {
         remarks.push(match words::unmet(judgement) {
             Some(unmet) => (Verdict::WrongAnswer, unmet),
-            None => (Verdict::Accepted, format!("as expected: {}", fulfilment.expected)),
+            None => (
+                Verdict::Accepted,
+                format!("as expected: {}", fulfilment.expected),
+            ),
         });
     }
     remarks.extend(words::round_trip(judgement).map(|count| (judgement.verdict, count)));

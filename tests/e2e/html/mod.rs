@@ -41,12 +41,19 @@ fn standings_sort_and_lead_to_a_test() {
         Texts("section, aside", &[]),
         Click("tbody tr:nth-child(2) td:last-child a"),
         Texts("section h2 > :first-child", &[formula]),
-        Texts(".diff .got", &[r"+ \x1b[2J\xff·</pre><script>alert(1)</script>]]>"]),
+        Texts(
+            ".diff .got",
+            &[r"+ \x1b[2J\xff·</pre><script>alert(1)</script>]]>"],
+        ),
     ];
     visit(&scene, "out/index.html", &steps);
     let index = scene.read("out/index.html");
     assert_eq!(index.matches("<script").count(), 1);
-    assert_eq!(index.matches("4101 1313").count(), 2, "the preview, and one failure");
+    assert_eq!(
+        index.matches("4101 1313").count(),
+        2,
+        "the preview, and one failure"
+    );
     assert_has(&index, r#"href="feedback/Boris.html""#);
     assert!(!index.contains("http:") && !index.contains("https:"));
 }
@@ -71,7 +78,11 @@ fn boards_are_drawn_with_their_differences() {
     let board = |row: &str| format!("{0}{row}\n{0}00000000\n", "00000000\n".repeat(3));
     let scene = Scene::new();
     scene
-        .problem("p", "board = 'discs'", &[(&board("00021000"), &board("00011000"))])
+        .problem(
+            "p",
+            "board = 'discs'",
+            &[(&board("00021000"), &board("00011000"))],
+        )
         .write("echo.c", ECHO_C);
     scene.judge("run p echo.c --html page.html").exits(1);
     let d5 = "M3.06 3.06h.88v.88h-.88z";

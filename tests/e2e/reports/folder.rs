@@ -61,8 +61,14 @@ fn unjudged_work_is_named_and_keeps_the_jurys_words_private() {
     let scene = class();
     break_checker(&scene);
     scene.judge("grade class --out out").exits(3);
-    assert_has(&scene.read("out/standings.csv"), "Boris,0,not judged,\"some work");
-    assert_has(&sheet(&scene).join("\n"), "'Boris' 0 'not judged' 'some work");
+    assert_has(
+        &scene.read("out/standings.csv"),
+        "Boris,0,not judged,\"some work",
+    );
+    assert_has(
+        &sheet(&scene).join("\n"),
+        "'Boris' 0 'not judged' 'some work",
+    );
     assert_has(&scene.read("out/index.html"), "jury-secret");
     let page = scene.read("out/feedback/Boris.html");
     assert_has(&page, "not judged");
@@ -73,7 +79,10 @@ fn unjudged_work_is_named_and_keeps_the_jurys_words_private() {
 fn a_page_holds_no_hidden_test_and_nobody_else() {
     let scene = class();
     scene.judge("grade class --out out").exits(0);
-    let (index, page) = (scene.read("out/index.html"), scene.read("out/feedback/Boris.html"));
+    let (index, page) = (
+        scene.read("out/index.html"),
+        scene.read("out/feedback/Boris.html"),
+    );
     for own in ["Rank 2 of 4", "11 22", "large/1", "essay.docx"] {
         assert_has(&page, own);
     }
@@ -109,10 +118,15 @@ fn grading_again_removes_only_its_own_stale_pages() {
     scene.write("class/Ann+Lee/sum.c", SUM_C);
     scene.write("class/Ann&Lee/sum.c", SUM_C);
     scene.judge("grade class --out out").exits(0);
-    let namesakes = pages(&scene).into_iter().filter(|p| p.starts_with("Ann-Lee~"));
+    let namesakes = pages(&scene)
+        .into_iter()
+        .filter(|p| p.starts_with("Ann-Lee~"));
     assert_eq!(namesakes.count(), 2);
     scene.write("out/feedback/notes.html", "<p>mine</p>");
-    scene.write("out/feedback/copy.html", scene.read("out/feedback/Boris.html"));
+    scene.write(
+        "out/feedback/copy.html",
+        scene.read("out/feedback/Boris.html"),
+    );
     for gone in ["Boris", "Ann&Lee", "=1+1", "<script>alert(1)"] {
         fs::remove_dir_all(scene.path(&format!("class/{gone}"))).unwrap();
     }

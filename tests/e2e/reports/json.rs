@@ -27,7 +27,10 @@ fn the_document_is_the_same_at_any_number_of_jobs() {
 fn a_cell_leads_to_its_result() {
     let document = class().judge("grade class --json").exits(0).json();
     let second = &document["standings"][1];
-    assert_eq!((&second["rank"], &second["points"]), (&json!(2), &json!(40.0)));
+    assert_eq!(
+        (&second["rank"], &second["points"]),
+        (&json!(2), &json!(40.0))
+    );
     let result = second["cells"][0]["result"].as_u64().unwrap() as usize;
     assert_eq!(document["results"][result]["contestant"], "Boris");
     assert_eq!(document["left_out"][0]["file"], "Boris/essay.docx");

@@ -13,7 +13,9 @@ fn cases(scene: &Scene, arguments: &str, code: i32) -> Vec<String> {
         let line = format!("{suite}: {name} {}", outcome.unwrap_or_default());
         line.trim_end().to_owned()
     };
-    let cases = document.descendants().filter(|e| e.has_tag_name("testcase"));
+    let cases = document
+        .descendants()
+        .filter(|e| e.has_tag_name("testcase"));
     cases.map(describe).collect()
 }
 
@@ -56,7 +58,10 @@ fn the_judges_failure_is_an_error() {
 fn any_name_and_output_make_valid_xml() {
     let scene = class();
     let graded = cases(&scene, "grade class", 0);
-    assert!(graded.contains(&"sum: <script>alert(1): sum.c failure".to_owned()), "{graded:?}");
+    assert!(
+        graded.contains(&"sum: <script>alert(1): sum.c failure".to_owned()),
+        "{graded:?}"
+    );
     scene.write("a\x01\u{FFFF}&.c", scene.read("hostile.c"));
     let run = cases(&scene, "run sum 'a\x01\u{FFFF}&.c' --test samples", 1);
     assert_eq!(run, [r"sum/a\x01\u{ffff}&.c: samples/1 failure"]);

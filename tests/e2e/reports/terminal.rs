@@ -9,13 +9,21 @@ use crate::support::{ECHO_C, JUDGE, Ran, Scene, assert_has};
 /// Stdout at this width, without what differs between runs and machines.
 fn screen(scene: &Scene, arguments: &str, columns: usize, code: i32) -> String {
     let mut command = scene.command(&format!("{arguments} --rerun"));
-    let ran = Ran::from(command.env("COLUMNS", columns.to_string()).output().unwrap());
+    let ran = Ran::from(
+        command
+            .env("COLUMNS", columns.to_string())
+            .output()
+            .unwrap(),
+    );
     let ran = ran.exits(code);
     assert_eq!(ran.stderr, "");
     let varying = [
         (r" +[\d.]+ m?s +[\d.]+ [KM]iB", "  [TIME]  [MEMORY]"),
         (r"(pass \d): .*", "$1: [TIME], [MEMORY]"),
-        (r"in [\d.]+ m?s, isolation: .*", "in [TIME], isolation: [LEVEL]"),
+        (
+            r"in [\d.]+ m?s, isolation: .*",
+            "in [TIME], isolation: [LEVEL]",
+        ),
         (r"(?m)^ {25,}([a-z])", "[OVER THE MARKS] $1"),
     ];
     varying.iter().fold(ran.stdout, |text, (pattern, mask)| {
@@ -82,7 +90,10 @@ fn many_tests_fit_the_width_and_keep_their_failure() {
     let ran = Ran::from(command.env("COLUMNS", "60").output().unwrap()).exits(1);
     let grid: Vec<&str> = ran.stdout.lines().take(3).collect();
     assert_has(grid[0], "1000 tests, up to 19 a mark");
-    assert_eq!(grid[2], format!("     {}W{}", ".".repeat(40), ".".repeat(12)));
+    assert_eq!(
+        grid[2],
+        format!("     {}W{}", ".".repeat(40), ".".repeat(12))
+    );
 }
 
 /// What a terminal receives from this shell command.
