@@ -13,7 +13,7 @@ pub use evidence::{diff, excerpt, failure};
 use style::{BAD, BOLD, DIM, DOUBTFUL, Field, GOOD, PLAIN, paint};
 
 use super::{by_problem, words};
-use crate::model::{Change, ChangeKind, Finding, Judgement, Report, Severity};
+use crate::model::{Change, ChangeKind, Finding, Judgement, Report, Severity, Verdict};
 use crate::text::{one_line, printable};
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
