@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::config::{self, PROBLEM_FILE, WORKSPACE_FILE, Workspace};
 use crate::judging::{Error, Named};
-use crate::model::{Problem, Source};
+use crate::model::{Contest, Problem, Source};
 use crate::store::Store;
 use crate::text::InputError;
 use crate::{archive, formats};
@@ -69,6 +69,16 @@ impl Catalog {
             all.push(named);
         }
         Ok(all)
+    }
+
+    /// A contest names its problems by id, or by a path from its `judge.toml`.
+    pub fn contest_problems(&self, contest: &Contest) -> Result<Vec<Named>, Error> {
+        let ids = self.workspace.problem_ids()?;
+        let address = |name: &String| match ids.contains(name) {
+            true => name.clone(),
+            false => self.workspace.root.join(name).to_string_lossy().into(),
+        };
+        self.problems(&Vec::from_iter(contest.problems.iter().map(address)))
     }
 
     /// `address` is an id in the workspace, or the path of a folder or a zip.

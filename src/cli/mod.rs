@@ -1,8 +1,10 @@
 //! The command line: one file a command.
 
+mod cache;
 mod check;
 mod exit;
 mod flags;
+mod grade;
 mod list;
 mod output;
 mod run;
@@ -35,7 +37,9 @@ struct Cli {
 enum Command {
     Check(check::Check),
     Run(run::Run),
+    Grade(grade::Grade),
     List(list::List),
+    Cache(cache::Cache),
 }
 
 impl Command {
@@ -43,7 +47,9 @@ impl Command {
         match self {
             Self::Check(command) => command.execute(),
             Self::Run(command) => command.execute(),
+            Self::Grade(command) => command.execute(),
             Self::List(command) => command.execute(),
+            Self::Cache(command) => command.execute(),
         }
     }
 }

@@ -110,6 +110,18 @@ impl Workspace {
         self.root.join("problems").join(id)
     }
 
+    /// For a workspace that declares no contest.
+    pub fn contest_of_all(&self) -> Result<Contest, InputError> {
+        Ok(Contest {
+            id: "all".into(),
+            title: "Standings".into(),
+            problems: self.problem_ids()?,
+            scoring: ContestScoring::default(),
+            penalty_minutes: DEFAULT_PENALTY.into(),
+            start: None,
+        })
+    }
+
     fn contest(
         &self,
         document: &Document,

@@ -1,11 +1,12 @@
 //! One contestant's files as a flat list, and which of them are sources.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Context;
 use super::tree::{Kind, Node};
 use crate::archive::Link;
+use crate::model::Language;
 use crate::text::read_text;
 use crate::text::units::MIB;
 
@@ -85,15 +86,19 @@ pub fn is_archive(name: &str) -> bool {
 }
 
 impl Context<'_> {
+    fn of_extension(&self, name: &str) -> Option<&Language> {
+        self.languages.of_extension(Path::new(name.trim_end()))
+    }
+
     /// Without the `.txt` that Notepad adds.
     fn repaired<'a>(&self, name: &'a str) -> &'a str {
-        let hides_source =
-            extension(name) == "txt" && (self.language_of)(&extension(stem(name))).is_some();
+        let hides_source = extension(name) == "txt" && self.of_extension(stem(name)).is_some();
         if hides_source { stem(name) } else { name }
     }
 
     fn language(&self, name: &str) -> Option<String> {
-        (self.language_of)(&extension(self.repaired(name)))
+        self.of_extension(self.repaired(name))
+            .map(|language| language.id.clone())
     }
 
     pub(super) fn is_source(&self, name: &str) -> bool {

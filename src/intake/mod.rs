@@ -19,6 +19,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::archive::ArchiveError;
+use crate::compile::Languages;
 use crate::model::{Contest, LeftOut};
 use crate::text::{InputError, natural_order};
 use contestants::Contestant;
@@ -31,9 +32,6 @@ pub use attempt::Attempt;
 
 /// Files of one contestant for one problem, where no table lists them.
 const MOST_VERSIONS: usize = 20;
-
-/// Gives the id of the language that has this lower-case extension.
-pub type LanguageOf<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 pub struct Submissions {
     path: PathBuf,
@@ -52,7 +50,7 @@ pub struct Intake {
 
 struct Context<'a> {
     naming: Naming,
-    language_of: LanguageOf<'a>,
+    languages: &'a Languages,
 }
 
 impl Submissions {
@@ -71,13 +69,10 @@ impl Submissions {
         &self,
         contest: &Contest,
         ids: &[String],
-        language_of: LanguageOf,
+        languages: &Languages,
     ) -> Result<Intake, InputError> {
         let naming = Naming::new(ids);
-        let context = Context {
-            naming,
-            language_of,
-        };
+        let context = Context { naming, languages };
         let mut intake = Intake::default();
         let mut aside = Vec::new();
         if let Some(listing) = listed::Listing::find(&self.nodes, &self.path, &mut aside) {

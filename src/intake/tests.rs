@@ -2,7 +2,7 @@ use std::fs;
 use std::io::{Cursor, Write};
 
 use super::*;
-use crate::model::ContestScoring;
+use crate::model::{ContestScoring, Language};
 
 const MAIN: &str = "int main() {}";
 
@@ -59,15 +59,16 @@ fn taken_with(ids: &str, files: &[&str], zips: &[(&str, Vec<u8>)]) -> Vec<String
         penalty_minutes: 20,
         start: None,
     };
-    let language_of = |extension: &str| {
-        ["cpp", "py", "java"]
-            .contains(&extension)
-            .then(|| extension.to_owned())
+    let language = |id: &str| Language {
+        id: id.into(),
+        extensions: vec![id.into()],
+        ..Language::default()
     };
+    let languages = Languages::new(["cpp", "py", "java"].map(language).into());
     let [folder, zip] = ["class", "class.zip"].map(|name| {
         let submissions =
             Submissions::open(&at(name), &at(&format!("scratch-{name}")), &[]).unwrap();
-        lines(&submissions.take_in(&contest, &ids, &language_of).unwrap())
+        lines(&submissions.take_in(&contest, &ids, &languages).unwrap())
     });
     assert_eq!(folder, zip);
     folder

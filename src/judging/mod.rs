@@ -4,6 +4,7 @@ pub mod check;
 mod conclude;
 mod engine;
 mod entries;
+pub mod grade;
 mod keep;
 mod materials;
 mod prepare;

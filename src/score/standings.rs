@@ -31,7 +31,11 @@ impl JudgedAttempt<'_> {
 
     /// An attempt without a time can't be said to have come before the accepted one.
     fn costs_penalty(&self) -> bool {
-        self.time.is_some() && !matches!(self.verdict, Verdict::CompileError | Verdict::JudgeError)
+        self.time.is_some()
+            && !matches!(
+                self.verdict,
+                Verdict::CompileError | Verdict::JudgeError | Verdict::Skipped
+            )
     }
 }
 

@@ -46,6 +46,10 @@ impl InputError {
         &self.0.cause
     }
 
+    pub fn line(&self) -> Option<usize> {
+        self.0.line
+    }
+
     /// Lines count from 1.
     pub fn at_line(mut self, line: usize) -> Self {
         self.0.line = Some(line);

@@ -50,7 +50,8 @@ pub fn parse_size(typed: &str) -> Result<u64, String> {
     Ok(bytes.round() as u64)
 }
 
-fn split(typed: &str) -> Option<(f64, String)> {
+/// A number and its unit, in lower case.
+pub fn split(typed: &str) -> Option<(f64, String)> {
     let typed = typed.trim();
     let is_numeric = |c: char| c.is_ascii_digit() || c == '.' || c == ',';
     let (number, unit) = typed.split_at(typed.find(|c| !is_numeric(c)).unwrap_or(typed.len()));

@@ -1,3 +1,6 @@
 //! End-to-end tests: each drives the real `judge` binary, as a user would.
 
+mod grade;
+mod intake;
+mod store;
 mod support;
