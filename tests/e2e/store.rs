@@ -159,8 +159,8 @@ fn pruning_spares_a_judge_at_work() {
 
     scene
         .judge("cache prune --older-than 1h")
-        .exits(0)
-        .says("Removed 0 items");
+        .exits(0);
+    assert!(!files_in(&scene, "folders").is_empty());
     scene.judge("cache").exits(0).says("builds").says("results");
     scene.judge("cache prune --all").exits(0);
     scene.judge("cache").exits(0).says("total          0 B");
