@@ -116,6 +116,18 @@ impl Catalog {
         })
     }
 
+    /// Refuses a problem whose tests are not the user's to add to.
+    pub fn require_editable(&self, named: &Named) -> Result<(), InputError> {
+        let cause = if named.problem.folder.starts_with(self.store.location()) {
+            "this problem is built into judge, or lies in a zip, so its tests can't be changed"
+        } else if named.problem.imported {
+            "only a problem with a problem.toml can have tests written into it"
+        } else {
+            return Ok(());
+        };
+        Err(InputError::new(&named.address, cause))
+    }
+
     /// A problem takes its defaults and its solutions from the workspace that it lies in.
     fn load_by_path(&self, folder: &Path) -> Result<Problem, InputError> {
         if folder.join(WORKSPACE_FILE).exists()

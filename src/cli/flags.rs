@@ -33,6 +33,16 @@ pub enum SandboxChoice {
 }
 
 #[derive(Args)]
+pub struct LimitFlags {
+    /// Override the problem's CPU time limit, such as 1.5s
+    #[arg(long, value_name = "TIME", value_parser = units::parse_time, help_heading = "Tests")]
+    time_limit: Option<Duration>,
+    /// Override the problem's memory limit, such as 64MiB
+    #[arg(long, value_name = "SIZE", value_parser = units::parse_size, help_heading = "Tests")]
+    memory_limit: Option<u64>,
+}
+
+#[derive(Args)]
 pub struct JudgingFlags {
     /// Run only the tests that match, by name or folder; may be repeated
     #[arg(long = "test", value_name = "GLOB", help_heading = "Tests")]
@@ -43,12 +53,8 @@ pub struct JudgingFlags {
     /// Stop a solution at its first failure
     #[arg(long, help_heading = "Tests")]
     fail_fast: bool,
-    /// Override the problem's CPU time limit, such as 1.5s
-    #[arg(long, value_name = "TIME", value_parser = units::parse_time, help_heading = "Tests")]
-    time_limit: Option<Duration>,
-    /// Override the problem's memory limit, such as 64MiB
-    #[arg(long, value_name = "SIZE", value_parser = units::parse_size, help_heading = "Tests")]
-    memory_limit: Option<u64>,
+    #[command(flatten)]
+    limits: LimitFlags,
     /// Ignore stored results; builds are still reused
     #[arg(long, help_heading = "Running")]
     pub rerun: bool,
@@ -77,8 +83,8 @@ impl MachineFlags {
     }
 }
 
-impl JudgingFlags {
-    pub fn options(&self) -> Result<Options, Error> {
+impl LimitFlags {
+    pub fn options(&self, machine: &MachineFlags) -> Options {
         let time = self
             .time_limit
             .map(|time| format!("{}s", time.as_secs_f64()));
@@ -86,10 +92,7 @@ impl JudgingFlags {
             0 => format!("{}MiB", bytes / units::MIB),
             _ => format!("{bytes}B"),
         });
-        let sandbox = self
-            .machine
-            .isolation()
-            .map(|level| level.name().to_owned());
+        let sandbox = machine.isolation().map(|level| level.name().to_owned());
         let repeated = [
             ("--time-limit", time),
             ("--memory-limit", memory),
@@ -98,14 +101,23 @@ impl JudgingFlags {
         let repeated = repeated
             .into_iter()
             .filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
+        Options {
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            repeat_flags: repeated.flatten().collect(),
+            ..Options::default()
+        }
+    }
+}
+
+impl JudgingFlags {
+    pub fn options(&self) -> Result<Options, Error> {
         Ok(Options {
             selection: Selection::new(&self.tests, self.exhaustive)?,
             fail_fast: self.fail_fast,
-            time_limit: self.time_limit,
-            memory_limit: self.memory_limit,
             keep: self.keep.clone(),
             shows_everything: self.reports.shows_everything(),
-            repeat_flags: repeated.flatten().collect(),
+            ..self.limits.options(&self.machine)
         })
     }
 }

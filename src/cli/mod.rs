@@ -1,14 +1,21 @@
 //! The command line: one file a command.
 
 mod cache;
+mod calibrate;
 mod check;
+mod completions;
 mod exit;
 mod flags;
+mod generate;
 mod grade;
+mod init;
 mod list;
+mod new;
 mod output;
 mod run;
+mod schema;
 mod session;
+mod stress;
 
 use std::process::ExitCode;
 
@@ -40,6 +47,13 @@ enum Command {
     Grade(grade::Grade),
     List(list::List),
     Cache(cache::Cache),
+    Stress(stress::StressTest),
+    Gen(generate::Generate),
+    Calibrate(calibrate::Calibrate),
+    New(new::New),
+    Init(init::Init),
+    Schema(schema::PrintSchema),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -50,6 +64,13 @@ impl Command {
             Self::Grade(command) => command.execute(),
             Self::List(command) => command.execute(),
             Self::Cache(command) => command.execute(),
+            Self::Stress(command) => command.execute(),
+            Self::Gen(command) => command.execute(),
+            Self::Calibrate(command) => command.execute(),
+            Self::New(command) => command.execute(),
+            Self::Init(command) => command.execute(),
+            Self::Schema(command) => command.execute(),
+            Self::Completions(command) => command.execute(),
         }
     }
 }

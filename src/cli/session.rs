@@ -11,7 +11,7 @@ use super::flags::{JudgingFlags, MachineFlags};
 use crate::catalog::Catalog;
 use crate::compile::Languages;
 use crate::exec::{Executor, Local, LocalSettings};
-use crate::judging::{Engine, Error, Named};
+use crate::judging::{Engine, Error, Named, Options};
 use crate::report::progress::Progress;
 use crate::store::Store;
 
@@ -41,20 +41,24 @@ impl Session {
         problems: &[Named],
         private: &[PathBuf],
     ) -> Result<Engine, Error> {
-        let engine = self.uncached_engine(flags, problems, private)?;
+        let engine = self.uncached_engine(&flags.machine, flags.options()?, problems, private)?;
         Ok(engine.cached(flags.rerun))
     }
 
     pub fn uncached_engine(
         &self,
-        flags: &JudgingFlags,
+        machine: &MachineFlags,
+        options: Options,
         problems: &[Named],
         private: &[PathBuf],
     ) -> Result<Engine, Error> {
-        let options = flags.options()?;
         let folders = problems.iter().map(|named| &named.problem.folder);
-        let hidden = folders.chain(private).chain(&flags.keep).cloned().collect();
-        let settings = self.local_settings(&flags.machine, hidden)?;
+        let hidden = folders
+            .chain(private)
+            .chain(&options.keep)
+            .cloned()
+            .collect();
+        let settings = self.local_settings(machine, hidden)?;
         let executor = Arc::new(Local::start(
             &settings,
             self.store.clone(),

@@ -107,6 +107,10 @@ impl Document {
         let message = error.message();
         if let Some((typed, known)) = unknown_word(message, "unknown field `") {
             let fault = located(&format!("unknown key `{typed}`"));
+            let before = error.span().and_then(|span| self.text.get(..span.start));
+            if known.contains(&"verdict") && before.is_some_and(|text| text.ends_with('.')) {
+                return fault.help("put a file name in quotes: \"a.cpp\" = \"AC\"");
+            }
             return match proper_place::<T>(typed, &known) {
                 Some(help) => fault.help(help),
                 None => fault.suggest(typed, known),

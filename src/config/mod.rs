@@ -14,8 +14,8 @@ mod workspace;
 use std::io::ErrorKind;
 use std::path::Path;
 
-pub use problem::load_problem;
-pub use workspace::Workspace;
+pub use problem::{ProblemSpec, load_problem};
+pub use workspace::{Workspace, WorkspaceSpec};
 
 use crate::text::{InputError, natural_order};
 

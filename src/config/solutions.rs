@@ -241,13 +241,8 @@ impl Found<'_> {
     }
 
     fn add(&mut self, name: String, path: PathBuf) {
-        self.solutions.push(Solution {
-            name,
-            source: self.sources.at(path),
-            expected: Expectation::verdict(Verdict::Accepted),
-            expected_exhaustively: None,
-            sets_time_limit: true,
-        });
+        let source = self.sources.at(path);
+        self.solutions.push(Solution::accepted(name, source));
     }
 
     fn add_unlisted(&mut self, folder: &Path, prefix: &str) -> Result<(), InputError> {

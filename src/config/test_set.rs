@@ -121,7 +121,7 @@ fn declared_tests<'a>(
 }
 
 /// A name becomes a path under `tests/`, and must stay there.
-pub fn check_name(name: &str) -> Result<(), String> {
+fn check_name(name: &str) -> Result<(), String> {
     let is_odd = |c: char| c.is_control() || c == '\\';
     let bad_part = |part: &str| part.is_empty() || part.starts_with('.') || part.contains(is_odd);
     if name.len() > LONGEST_NAME || name.split('/').any(bad_part) {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::{Error, Selection};
 use crate::compile::Languages;
 use crate::exec::{Cached, ExecError, Executor, Sink};
-use crate::model::{Case, Event, Job, Program, Report, Reporter, Source, Task, TestResult};
+use crate::model::{Case, Event, Job, Limits, Program, Report, Reporter, Source, Task, TestResult};
 use crate::store::Store;
 
 pub struct Engine {
@@ -32,6 +32,13 @@ pub struct Options {
     pub shows_everything: bool,
     /// The flags that a command must have to repeat a result.
     pub repeat_flags: Vec<String>,
+}
+
+impl Options {
+    pub(super) fn override_limits(&self, limits: &mut Limits) {
+        limits.time = self.time_limit.unwrap_or(limits.time);
+        limits.memory = self.memory_limit.unwrap_or(limits.memory);
+    }
 }
 
 impl Engine {

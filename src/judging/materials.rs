@@ -13,7 +13,7 @@ use crate::model::{
     Answer, Case, Checker, Comparer, Digest, Generation, Input, Job, Jury, Limits, OUTPUT, Problem,
     Program, Rules, Task, Test, TestResult, Validator, Verdict,
 };
-use crate::text::{InputError, shell_line};
+use crate::text::InputError;
 
 /// A problem whose cases may still lack an input or an answer.
 pub(super) struct Draft<'a> {
@@ -51,7 +51,7 @@ impl<'a> Draft<'a> {
 
 impl Engine {
     /// The test's settings, and such of its files as need no program to make.
-    fn stored_case(&self, problem: &Problem, test: &Test) -> Result<Case, Error> {
+    pub(super) fn stored_case(&self, problem: &Problem, test: &Test) -> Result<Case, Error> {
         let store = &self.store;
         let input = match &test.input {
             Input::Text(text) => Some(store.cleaned(store.add_bytes(text.as_bytes())?)?),
@@ -281,28 +281,15 @@ pub fn reference_answer(result: &TestResult) -> Result<Digest, String> {
 }
 
 fn generated_input(by: &Generation, result: &TestResult) -> Result<Digest, String> {
-    let command = || {
-        let name = by
-            .generator
-            .path
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy();
-        shell_line(
-            [&*name]
-                .into_iter()
-                .chain(by.args.iter().map(String::as_str)),
-        )
-    };
     if result.verdict != Verdict::Accepted {
-        return Err(format!("`{}` failed: {}", command(), result.message));
+        return Err(format!("`{}` failed: {}", by.line(), result.message));
     }
     let name = by.from_file.as_deref().unwrap_or(OUTPUT);
     // Polygon's generators may pad a test's number.
     let found = ["", "0", "00"]
         .iter()
         .find_map(|zeros| result.file(&format!("{zeros}{name}")));
-    found.ok_or_else(|| format!("`{}` wrote no file `{name}`", command()))
+    found.ok_or_else(|| format!("`{}` wrote no file `{name}`", by.line()))
 }
 
 fn fill(
@@ -318,7 +305,7 @@ fn fill(
 }
 
 /// Whether the answer's line ends matter, so that it must not be cleaned.
-fn compares_bytes(problem: &Problem, test: &Test) -> bool {
+pub(super) fn compares_bytes(problem: &Problem, test: &Test) -> bool {
     let Checker::Compare(comparer) = &problem.rules.checker else {
         return false;
     };

@@ -1,18 +1,25 @@
 //! A command's work: plan the jobs, gather their results, and tell the reporter.
 
+pub mod calibrate;
 pub mod check;
 mod conclude;
 mod engine;
 mod entries;
 pub mod grade;
+pub mod generate;
 mod keep;
 mod materials;
 mod prepare;
 mod previews;
 pub mod run;
 mod selection;
+pub mod stress;
 mod time_inference;
 mod transcripts;
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::Path;
 
 pub use engine::{Engine, Options};
 pub use entries::Entry;
@@ -24,7 +31,7 @@ use crate::archive::ArchiveError;
 use crate::compile::SnapshotError;
 use crate::exec::ExecError;
 use crate::store::StoreError;
-use crate::text::InputError;
+use crate::text::{InputError, file};
 
 /// What stops a command.
 #[derive(Debug, thiserror::Error)]
@@ -42,9 +49,17 @@ pub enum Error {
 
 impl Error {
     /// For `map_err` on writing what the user asked for.
-    pub fn writing(path: &std::path::Path) -> impl Fn(std::io::Error) -> Self {
+    pub fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
         move |error| Self::Judge(format!("can't write {}: {error}", path.display()))
     }
+}
+
+/// Makes the file's folder too.
+pub fn write_atomically(path: &Path, mut content: impl Read) -> Result<(), Error> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder).map_err(Error::writing(folder))?;
+    let written = file::replace(path, |out| io::copy(&mut content, out).map(drop));
+    written.map_err(|error| Error::Judge(error.to_string()))
 }
 
 impl From<StoreError> for Error {

@@ -70,10 +70,8 @@ impl Engine {
             if !infers(&problem) {
                 problem.time_inference = None;
             }
-            let limits = &mut problem.rules.limits;
-            limits.time = self.options.time_limit.unwrap_or(limits.time);
-            limits.memory = self.options.memory_limit.unwrap_or(limits.memory);
-            rules.limits = *limits;
+            self.options.override_limits(&mut problem.rules.limits);
+            rules.limits = problem.rules.limits;
             let warning = |text| Finding::new(&problem, Severity::Warning, text);
             let mut prepared = Prepared {
                 address,

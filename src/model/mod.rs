@@ -16,6 +16,7 @@ mod program;
 mod report;
 mod result;
 mod rules;
+mod setting;
 mod test;
 mod verdict;
 
@@ -35,5 +36,6 @@ pub use program::*;
 pub use report::*;
 pub use result::*;
 pub use rules::*;
+pub use setting::*;
 pub use test::*;
 pub use verdict::*;

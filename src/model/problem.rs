@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Expectation, Generation, Group, Jury, Overlay, Points, Rules, Source, Test};
+use super::{Expectation, Generation, Group, Jury, Overlay, Points, Rules, Source, Test, Verdict};
 
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
@@ -69,6 +69,12 @@ impl Problem {
         self.solutions.get(self.reference?)
     }
 
+    /// What a new test is modelled on.
+    pub fn last_hidden_test(&self) -> Option<&Test> {
+        let mut tests = self.tests.iter();
+        tests.rfind(|test| !test.sample && !test.exhaustive)
+    }
+
     /// Zero where there is no bound.
     pub fn max_points(&self) -> Points {
         self.scoring.max_points.unwrap_or_default()
@@ -109,6 +115,19 @@ pub struct Stress {
     /// Taken in turn; their arguments still hold `{seed}` and `{size}`.
     pub generations: Vec<Generation>,
     pub largest_size: u64,
+}
+
+impl Solution {
+    /// One that is expected to be accepted.
+    pub fn accepted(name: String, source: Source) -> Self {
+        Self {
+            name,
+            source,
+            expected: Expectation::verdict(Verdict::Accepted),
+            expected_exhaustively: None,
+            sets_time_limit: true,
+        }
+    }
 }
 
 impl Stress {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Comparer, Points, Source, Validator};
+use crate::text::shell_line;
 
 #[derive(Clone, Debug)]
 pub struct Test {
@@ -106,6 +107,13 @@ impl TestSettings {
 }
 
 impl Generation {
+    /// As the spec would write it.
+    pub fn line(&self) -> String {
+        let name = self.generator.path.file_name().unwrap_or_default();
+        let name = name.to_string_lossy().into_owned();
+        shell_line([&name].into_iter().chain(&self.args))
+    }
+
     /// Whether an argument holds `{placeholder}`.
     pub fn takes(&self, placeholder: &str) -> bool {
         let braced = format!("{{{placeholder}}}");

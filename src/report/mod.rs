@@ -1,6 +1,5 @@
 //! Events and records, written for people and for machines.
 
-mod file;
 mod folder;
 pub mod html;
 pub mod json;
@@ -11,7 +10,7 @@ mod standings;
 pub mod terminal;
 mod words;
 
-pub use file::write_file;
+pub use crate::text::file::write_file;
 pub use folder::write_folder;
 pub use html::Feedback;
 

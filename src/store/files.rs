@@ -8,7 +8,10 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, PoisonError, RwLock};
 
+use tempfile::NamedTempFile;
+
 use super::clean::{Inspection, clean};
+use super::passing::Passing;
 use super::{Area, Content, Store, StoreError, touch};
 use crate::model::Digest;
 use crate::text::InputError;
@@ -21,6 +24,7 @@ const MEMORY_BUDGET: usize = 16 << 20;
 pub struct Known {
     places: RwLock<HashMap<Digest, Place>>,
     bytes_in_memory: AtomicUsize,
+    pub passing: Passing,
 }
 
 #[derive(Clone)]
@@ -51,6 +55,14 @@ impl Known {
         digest
     }
 
+    pub fn forget(&self, digest: Digest) {
+        let mut places = self.places.write().unwrap_or_else(PoisonError::into_inner);
+        if let Some(Place::Memory(bytes)) = places.remove(&digest) {
+            self.bytes_in_memory
+                .fetch_sub(bytes.len(), Ordering::Relaxed);
+        }
+    }
+
     fn hold_in_memory(&self, digest: Digest, bytes: &[u8]) -> bool {
         if matches!(self.place(digest), Some(Place::Memory(_))) {
             return true;
@@ -58,6 +70,11 @@ impl Known {
         let used = &self.bytes_in_memory;
         let fits = bytes.len() <= SMALL_FILE && used.load(Ordering::Relaxed) < MEMORY_BUDGET;
         if fits {
+            if let Some(added) = &mut *self.passing.added()
+                && self.place(digest).is_none()
+            {
+                added.note(digest);
+            }
             used.fetch_add(bytes.len(), Ordering::Relaxed);
             self.set(digest, Place::Memory(bytes.into()));
         }
@@ -149,16 +166,43 @@ impl Store {
         &self,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<Digest, StoreError> {
+        let (file, digest) = self.draft(fill)?;
+        // Held throughout, so that two runs with one output don't both place it.
+        let mut passing = self.known.passing.added();
+        let Some(added) = &mut *passing else {
+            drop(passing);
+            return self.keep(file, digest);
+        };
+        if self.known.place(digest).is_none() {
+            let path = added.note(digest);
+            let placed = file.persist(&path).map_err(io::Error::from);
+            let placed = placed.and_then(|file| file.metadata());
+            let stamp = stamp(&placed.map_err(StoreError::at(&path))?);
+            self.known
+                .set(digest, Place::Outside(Arc::new((path, stamp))));
+        }
+        Ok(digest)
+    }
+
+    fn draft(
+        &self,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(NamedTempFile, Digest), StoreError> {
         let scratch = self.area(Area::Scratch);
         let write = || {
-            let mut file = tempfile::NamedTempFile::new_in(&scratch)?;
+            let mut file = NamedTempFile::new_in(&scratch)?;
             fill(&mut file)?;
             file.rewind()?;
             let digest = hash(&mut file)?;
-            file.persist(self.file_path(digest))?;
-            Ok(digest)
+            Ok((file, digest))
         };
-        let digest = write().map_err(StoreError::at(&scratch))?;
+        write().map_err(StoreError::at(&scratch))
+    }
+
+    fn keep(&self, file: NamedTempFile, digest: Digest) -> Result<Digest, StoreError> {
+        let path = self.file_path(digest);
+        let kept = file.persist(&path).map_err(io::Error::from);
+        kept.map_err(StoreError::at(&path))?;
         Ok(match self.known.place(digest) {
             Some(Place::Memory(_)) => digest,
             _ => self.known.set(digest, Place::Stored),
@@ -210,7 +254,8 @@ impl Store {
     pub fn persist(&self, digest: Digest) -> Result<(), StoreError> {
         if !matches!(self.known.place(digest), Some(Place::Stored)) {
             let mut content = self.get(digest)?;
-            self.write_file(|file| io::copy(&mut content, file).map(drop))?;
+            let (file, digest) = self.draft(|file| io::copy(&mut content, file).map(drop))?;
+            self.keep(file, digest)?;
         }
         Ok(())
     }

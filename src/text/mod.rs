@@ -2,6 +2,7 @@
 
 mod decode;
 mod escape;
+pub mod file;
 mod input_error;
 mod order;
 pub mod units;

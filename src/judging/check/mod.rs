@@ -4,6 +4,8 @@ mod checker_probes;
 mod inputs;
 mod margins;
 
+pub(super) use inputs::validate;
+
 use super::{Engine, Error, Named, Prepared};
 use crate::model::{Judgement, Report};
 use crate::text::counted;
@@ -14,7 +16,7 @@ const MOST_NAMES: usize = 4;
 pub fn check(engine: &Engine, problems: Vec<Named>) -> Result<Report, Error> {
     let mut all = engine.prepare(problems)?;
     all.retain(|prepared| !prepared.tests.is_empty());
-    let mut findings = inputs::validate(engine, &all)?;
+    let mut findings = validate(engine, &all)?;
     findings.extend(inputs::stale(engine, &all)?);
     findings.extend(checker_probes::probe(engine, &all)?);
     findings.extend(all.iter().flat_map(inputs::duplicates));
@@ -50,7 +52,7 @@ fn judge_own_solutions(engine: &Engine, all: &[Prepared]) -> Result<Vec<Judgemen
 }
 
 /// `a, b, c, d and 3 others`.
-fn listed(names: &[impl AsRef<str>]) -> String {
+pub(super) fn listed(names: &[impl AsRef<str>]) -> String {
     let shown: Vec<&str> = names.iter().take(MOST_NAMES).map(AsRef::as_ref).collect();
     match names.len() - shown.len() {
         0 => shown.join(", "),

@@ -8,10 +8,10 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::file::{about, replace};
 use super::html::{self, FEEDBACK_FOLDER, Feedback};
 use super::json;
 use crate::model::{Report, Standings};
+use crate::text::file::{about, replace};
 
 /// Writes the results, the standings and a page for each contestant. An error names its file.
 pub fn write_folder(report: &Report, folder: &Path, feedback: Feedback) -> io::Result<()> {

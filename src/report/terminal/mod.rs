@@ -4,12 +4,14 @@ mod contest;
 mod details;
 mod evidence;
 mod grid;
+mod setting;
 pub(super) mod style;
 
 use std::io::{self, BufWriter, Write};
 
 pub(super) use details::write as details;
-pub use evidence::{diff, excerpt, failure};
+pub(super) use evidence::failure;
+pub use setting::{calibration, hunt, regeneration};
 use style::{BAD, BOLD, DIM, DOUBTFUL, Field, GOOD, PLAIN, paint};
 
 use super::{by_problem, words};

@@ -1,11 +1,11 @@
-//! Putting a report on disk. An error names its file.
+//! Putting what a user asked for on disk. An error names its file.
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use crate::text::one_line;
+use super::one_line;
 
 /// Writes the file that a flag names. A link, a pipe or a device is written through, not replaced.
 pub fn write_file(

@@ -1,0 +1,51 @@
+//! `judge calibrate`.
+
+use clap::Args;
+
+use super::exit::Exit;
+use super::flags::MachineFlags;
+use super::output::print;
+use super::session::Session;
+use crate::judging::calibrate::calibrate;
+use crate::judging::{Error, Options};
+use crate::report::{json, terminal};
+
+const EXAMPLES: &str = "\
+Examples:
+  judge calibrate
+  judge calibrate chess960 --jobs 1";
+
+/// Time the correct and the too-slow solutions, and propose a time limit
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Calibrate {
+    /// Ids in the workspace, or paths of folders or zips [default: all of the workspace]
+    #[arg(value_name = "PROBLEM")]
+    problems: Vec<String>,
+    /// Print one JSON document on stdout, and nothing else there
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    machine: MachineFlags,
+}
+
+impl Calibrate {
+    pub fn execute(self) -> Result<Exit, Error> {
+        let session = Session::open(&self.problems)?;
+        let problems = session.catalog.problems(&self.problems)?;
+        let engine = session.uncached_engine(&self.machine, Options::default(), &problems, &[])?;
+        let all = calibrate(&engine, problems)?;
+        print(|out| match self.json {
+            true => json::write_document(&json::Calibrations::of(&all), out),
+            false => all
+                .iter()
+                .try_for_each(|one| terminal::calibration(one, out)),
+        })?;
+        let separated = all.iter().all(|one| one.proposal.is_ok());
+        Ok(if separated {
+            Exit::Success
+        } else {
+            Exit::Failed
+        })
+    }
+}

@@ -1,0 +1,31 @@
+//! `judge completions`.
+
+use clap::{Args, CommandFactory};
+use clap_complete::Shell;
+
+use super::Cli;
+use super::exit::Exit;
+use super::output::print;
+use crate::judging::Error;
+
+const EXAMPLES: &str = "\
+Examples:
+  source <(judge completions bash)
+  judge completions fish > ~/.config/fish/completions/judge.fish";
+
+/// Print the script that completes judge's commands and flags in a shell
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Completions {
+    shell: Shell,
+}
+
+impl Completions {
+    pub fn execute(self) -> Result<Exit, Error> {
+        // Into memory first: the generator panics if its writer fails, as a closed pipe does.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "judge", &mut script);
+        print(|out| out.write_all(&script))?;
+        Ok(Exit::Success)
+    }
+}

@@ -1,0 +1,56 @@
+//! `judge gen`.
+
+use clap::Args;
+
+use super::exit::Exit;
+use super::flags::MachineFlags;
+use super::output::print;
+use super::session::Session;
+use crate::judging::generate::regenerate;
+use crate::judging::{Error, Options};
+use crate::model::Report;
+use crate::report::terminal;
+
+const EXAMPLES: &str = "\
+Examples:
+  judge gen
+  judge gen problems/sum";
+
+/// Write out generated tests and missing answers; hand-written files are never replaced
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Generate {
+    /// Ids in the workspace, or folders with a problem.toml [default: all of the workspace]
+    #[arg(value_name = "PROBLEM")]
+    problems: Vec<String>,
+    /// Run generators and the reference again, even where nothing has changed
+    #[arg(long)]
+    rerun: bool,
+    #[command(flatten)]
+    machine: MachineFlags,
+}
+
+impl Generate {
+    pub fn execute(self) -> Result<Exit, Error> {
+        let session = Session::open(&self.problems)?;
+        let mut problems = session.catalog.problems(&self.problems)?;
+        if self.problems.is_empty() && problems.iter().any(|named| !named.problem.imported) {
+            problems.retain(|named| !named.problem.imported);
+        }
+        for named in &problems {
+            session.catalog.require_editable(named)?;
+        }
+        let engine = session.uncached_engine(&self.machine, Options::default(), &problems, &[])?;
+        let engine = engine.cached(self.rerun);
+        let mut exit = Exit::Success;
+        for named in problems {
+            let (done, findings) = regenerate(&engine, named)?;
+            print(|out| terminal::regeneration(&done, &findings, out))?;
+            exit = exit.max(Exit::of_report(&Report {
+                findings,
+                ..engine.report()
+            }));
+        }
+        Ok(exit)
+    }
+}

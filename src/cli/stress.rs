@@ -1,0 +1,225 @@
+//! `judge stress`.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
+use std::slice;
+use std::sync::Arc;
+
+use clap::Args;
+
+use super::exit::Exit;
+use super::flags::{LimitFlags, MachineFlags};
+use super::output::print;
+use super::session::Session;
+use crate::catalog::solution_source;
+use crate::judging::stress::{Plan, hunt, save};
+use crate::judging::{Error, Named};
+use crate::model::{Counterexample, Generation, Hunt, Problem, Solution, Source, Stress};
+use crate::report::{json, terminal};
+use crate::text::{InputError, shell_line};
+
+const EXAMPLES: &str = "\
+Examples:
+  judge stress chess-position my.cpp
+  judge stress chess960 my.cpp --count 500 --seed 7 --json
+  judge stress my.cpp --generator 'gen.py {seed} {size}' --reference brute.py";
+
+const USAGE: &str = "judge stress [OPTIONS] PROBLEM SOLUTION
+       judge stress [OPTIONS] SOLUTION --generator COMMAND --reference SOLUTION";
+
+/// Fresh seeds stay small enough for a generator that reads them as 32-bit integers.
+const LARGEST_FRESH_SEED: u64 = 1_000_000_000;
+const MOST_INPUTS: u64 = 1_000_000_000;
+const LARGEST_SEED: u64 = i64::MAX as u64;
+const FOLDER: &str = "counterexamples";
+
+/// Hunt for an input that a solution fails on, shrink it, and save it
+#[derive(Args)]
+#[command(after_help = EXAMPLES, override_usage = USAGE)]
+pub struct StressTest {
+    /// A problem and a solution, as for `judge run`; or a solution alone
+    #[arg(value_name = "PROBLEM SOLUTION", required = true, num_args = 1..=2)]
+    operands: Vec<String>,
+    /// Inputs to try [default: 10000, or as many as a minute allows]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_INPUTS))]
+    count: Option<u64>,
+    /// The first input's seed; the next ones follow it [default: a fresh one]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=LARGEST_SEED))]
+    seed: Option<u64>,
+    /// A generator's source and its arguments, with {seed} and {size}; the seed comes last if it has no place
+    #[arg(long, value_name = "COMMAND")]
+    generator: Option<String>,
+    /// The solution that gives the answers, in place of the problem's
+    #[arg(long, value_name = "SOLUTION")]
+    reference: Option<String>,
+    /// Where to save the counterexample [default: counterexamples]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Save it among the problem's tests instead
+    #[arg(long, conflicts_with = "out")]
+    add: bool,
+    /// Print one JSON document on stdout, and nothing else there
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    machine: MachineFlags,
+}
+
+impl StressTest {
+    pub fn execute(self) -> Result<Exit, Error> {
+        let (solution, address) = self.operands.split_last().expect("clap requires one");
+        let session = Session::open(address)?;
+        let named = self.problem(&session, address.first())?;
+        let problem = &named.problem;
+        let source = solution_source(problem, solution)?;
+        let generations = problem.stress.iter().flat_map(|stress| &stress.generations);
+        let sources = generations.map(|by| &*by.generator);
+        let sources = sources.chain(problem.reference().map(|reference| &reference.source));
+        let mut private = Vec::from_iter(sources.chain([&source]).map(|own| own.path.clone()));
+        private.retain(|path| !path.starts_with(&problem.folder) || address.is_empty());
+        let options = self.limits.options(&self.machine);
+        let problems = &slice::from_ref(&named)[..address.len()];
+        let engine = session.uncached_engine(&self.machine, options, problems, &private)?;
+        let fresh = || 1 + RandomState::new().hash_one(()) % LARGEST_FRESH_SEED;
+        let plan = Plan {
+            first_seed: self.seed.unwrap_or_else(fresh),
+            count: self.count,
+            jobs: self.machine.jobs(),
+        };
+        let mut hunt = hunt(&engine, problem, &source, &plan)?;
+        let mut saved = Ok(());
+        if let Some(found) = &mut hunt.counterexample {
+            found.repeat = self.repeat_command(found, &engine.options.repeat_flags);
+            saved = self.save(&session, &named, found);
+        }
+        print(|out| match self.json {
+            true => json::write_document(&json::Stress::of(&hunt), out),
+            false => terminal::hunt(&hunt, solution, out),
+        })?;
+        // What was found is printed even if it can't be saved.
+        saved.map(|()| exit(&hunt))
+    }
+
+    /// The problem with what the flags replace, or one that they make up.
+    fn problem(&self, session: &Session, address: Option<&String>) -> Result<Named, Error> {
+        let mut named = match address {
+            Some(address) => session.catalog.problem(address)?,
+            None if self.generator.is_some() && self.reference.is_some() && !self.add => {
+                let mut problem = Problem {
+                    id: "stress".into(),
+                    ..Problem::default()
+                };
+                problem.rules.limits = session.catalog.workspace.limits;
+                Named {
+                    address: String::new(),
+                    problem,
+                }
+            }
+            None => {
+                let usage = "name a problem and a solution; a solution alone needs \
+                             --generator and --reference, and has no tests to --add to";
+                return Err(Error::Usage(usage.into()));
+            }
+        };
+        if self.add {
+            session.catalog.require_editable(&named)?;
+        }
+        let problem = &mut named.problem;
+        if let Some(name) = &self.reference {
+            let reference = Solution::accepted(name.clone(), solution_source(problem, name)?);
+            problem.reference = Some(problem.solutions.len());
+            problem.solutions.push(reference);
+        }
+        if let Some(command) = &self.generator {
+            let stated = problem.stress.as_ref().map(|stress| stress.largest_size);
+            problem.stress = Some(Stress {
+                generations: vec![generation(problem, command)?],
+                largest_size: stated.unwrap_or(Stress::DEFAULT_SIZE),
+            });
+        }
+        Ok(named)
+    }
+
+    fn repeat_command(&self, found: &Counterexample, flags: &[String]) -> String {
+        let first = found.earlier.as_ref().map_or(found.seed, |(seed, _)| *seed);
+        let named = [
+            ("--generator", self.generator.clone()),
+            ("--reference", self.reference.clone()),
+            ("--seed", Some(first.to_string())),
+            ("--count", Some((found.seed - first + 1).to_string())),
+        ];
+        let named = named
+            .into_iter()
+            .filter_map(|(flag, value)| Some([flag.into(), value?]));
+        let words = ["judge", "stress"].map(String::from).into_iter();
+        let words = words
+            .chain(self.operands.iter().cloned())
+            .chain(named.flatten());
+        shell_line(words.chain(flags.iter().cloned()))
+    }
+
+    fn save(
+        &self,
+        session: &Session,
+        named: &Named,
+        found: &mut Counterexample,
+    ) -> Result<(), Error> {
+        let problem = &named.problem;
+        if self.add {
+            let loads = || session.catalog.problem(&named.address).map(drop);
+            found.saved = save::among_tests(found, problem, loads)?;
+            return Ok(());
+        }
+        // Files in a problem's folder could be taken for its tests.
+        let here = std::env::current_dir().unwrap_or_default();
+        let is_inside = problem
+            .folder
+            .canonicalize()
+            .is_ok_and(|folder| here.starts_with(folder));
+        let folder = match &self.out {
+            Some(folder) => folder.clone(),
+            None if is_inside => session.store.location().join(FOLDER),
+            None => FOLDER.into(),
+        };
+        found.saved = save::into_folder(found, &folder, &problem.id)?;
+        Ok(())
+    }
+}
+
+fn generation(problem: &Problem, command: &str) -> Result<Generation, Error> {
+    let words = match Path::new(command).exists() {
+        true => Some(vec![command.to_owned()]),
+        false => shlex::split(command),
+    };
+    let malformed = || Error::Usage("--generator takes a source file and its arguments".into());
+    let (name, args) = words
+        .as_deref()
+        .and_then(<[_]>::split_first)
+        .ok_or_else(malformed)?;
+    let mut places = [PathBuf::from(name), problem.folder.join(name)].into_iter();
+    let help = "--generator starts with the source itself, such as 'gen.py {seed}'";
+    let missing = || InputError::new(name, "no such file or folder").help(help);
+    let path = places.find(|path| path.exists()).ok_or_else(missing)?;
+    // The problem's own generator comes with its shared files.
+    let mut own = problem.stress.iter().flat_map(|stress| &stress.generations);
+    let own = own.find(|by| by.generator.path.canonicalize().ok() == path.canonicalize().ok());
+    let mut generation = Generation {
+        generator: own.map_or_else(|| Arc::new(Source::at(&path)), |by| by.generator.clone()),
+        args: args.to_vec(),
+        from_file: None,
+    };
+    if !generation.takes("seed") {
+        generation.args.push("{seed}".into());
+    }
+    Ok(generation)
+}
+
+fn exit(hunt: &Hunt) -> Exit {
+    match hunt {
+        _ if hunt.interrupted => Exit::Interrupted,
+        _ if hunt.counterexample.is_some() || hunt.compile_error.is_some() => Exit::Failed,
+        _ => Exit::Success,
+    }
+}

@@ -1,0 +1,264 @@
+//! Puts fresh inputs through all that a test goes through: the validators, the reference, the solution.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use crate::check::{Audit, check_round_trip_input};
+use crate::exec::{ExecError, Sink};
+use crate::judging::materials::{compares_bytes, reference_answer};
+use crate::judging::{Engine, Error};
+use crate::model::{
+    Answer, Case, Checker, Digest, Example, Input, Job, Problem, Program, Record, RoundTrip, Rules,
+    Source, Task, Test, TestResult, Verdict,
+};
+use crate::text::InputError;
+
+pub struct Trial<'a> {
+    pub engine: &'a Engine,
+    pub solution: Program,
+    rules: Rules<Program>,
+    solve: Option<Arc<Task>>,
+    /// With their arguments.
+    validators: Vec<(Arc<Task>, Vec<String>)>,
+    /// The settings that each input gets.
+    blank: Case,
+    compares_bytes: bool,
+}
+
+/// An input that the solution ran on.
+#[derive(Clone)]
+pub struct Judged {
+    pub case: Arc<Case>,
+    pub result: TestResult,
+}
+
+/// Why an input can't be a test.
+pub enum Unfit {
+    Invalid(String),
+    JuryFailed(String),
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(engine: &'a Engine, problem: &Problem, solution: &Source) -> Result<Self, Error> {
+        let solution = engine.snapshot(problem, solution)?.program;
+        let mut rules = problem.rules.try_map(|source| engine.program(source))?;
+        let solve = match rules.unstored_answer(problem.reference.is_some()) {
+            Some(Answer::FromReference) => engine.solving_task(problem, &rules)?,
+            Some(_) => None,
+            None => {
+                let error = InputError::new(
+                    &problem.folder,
+                    "there is no reference solution to compare with",
+                );
+                return Err(error
+                    .help("name one with --reference, or in problem.toml")
+                    .into());
+            }
+        };
+        engine.options.override_limits(&mut rules.limits);
+        rules.limits.time = rules.limits.time.mul_f64(solution.time_factor());
+        let mut test = Test::new("", Input::Text(String::new()), Answer::NotNeeded);
+        if let Some(model) = problem.last_hidden_test() {
+            (test.settings, test.points) = (model.settings.clone(), model.points);
+        }
+        let validator = |validator| {
+            let task = engine.validating_task(problem, validator)?;
+            Ok((task, test.settings.args_for(validator)))
+        };
+        Ok(Self {
+            validators: problem
+                .validators
+                .iter()
+                .map(validator)
+                .collect::<Result<_, Error>>()?,
+            blank: engine.stored_case(problem, &test)?,
+            compares_bytes: compares_bytes(problem, &test),
+            engine,
+            solution,
+            rules,
+            solve,
+        })
+    }
+
+    /// Every program that it runs but the solution, each with its role.
+    pub fn jury(&self) -> impl Iterator<Item = (&'static str, &Program)> {
+        let reference = self.solve.iter().map(|task| ("reference solution", task));
+        let validators = self.validators.iter().map(|(task, _)| ("validator", task));
+        let tasks = reference.chain(validators);
+        tasks
+            .map(|(role, task)| (role, task.programs()[0]))
+            .chain(self.rules.jury())
+    }
+
+    pub fn has_validator(&self) -> bool {
+        !self.validators.is_empty()
+    }
+
+    fn round_trip(&self) -> Option<&RoundTrip> {
+        match &self.rules.checker {
+            Checker::RoundTrip(trip) => Some(trip),
+            _ => None,
+        }
+    }
+
+    /// For a problem whose messages must agree across tests.
+    pub fn audit(&self) -> Option<Audit> {
+        self.round_trip()
+            .filter(|trip| trip.one_to_one)
+            .map(Audit::new)
+    }
+
+    /// One outcome an input, in order, up to the first whose result `is_enough`.
+    pub fn run(
+        &self,
+        inputs: &[Digest],
+        is_enough: &(dyn Fn(&TestResult) -> bool + Sync),
+    ) -> Result<Vec<Result<Judged, Unfit>>, Error> {
+        let cases = inputs.iter().map(|input| self.case(*input));
+        let mut cases = cases.collect::<Result<Vec<_>, _>>()?;
+        self.validate(&mut cases)?;
+        self.answer(&mut cases)?;
+        let jobs = jobs(&self.task(Record::Failure), &cases, Case::clone);
+        let sink = UpTo {
+            results: jobs.iter().map(|_| OnceLock::new()).collect(),
+            last: AtomicUsize::new(usize::MAX),
+            is_enough,
+        };
+        self.engine.execute(None, &jobs, &sink)?;
+        let wanted = sink.last.into_inner().saturating_add(1);
+        let mut judged = jobs
+            .into_iter()
+            .zip(sink.results)
+            .take(wanted)
+            .map(|(job, result)| {
+                let lost = || TestResult::judge_error("the executor gave no result");
+                Judged {
+                    case: job.case,
+                    result: result.into_inner().unwrap_or_else(lost),
+                }
+            });
+        let outcome = |case: Result<Case, Unfit>| match case {
+            Ok(_) => judged.next().map(Ok),
+            Err(unfit) => Some(Err(unfit)),
+        };
+        Ok(cases.into_iter().map_while(outcome).collect())
+    }
+
+    fn task(&self, record: Record) -> Arc<Task> {
+        let (solution, rules) = (self.solution.clone(), self.rules.clone());
+        Arc::new(Task::Judge {
+            solution,
+            rules,
+            record,
+        })
+    }
+
+    fn case(&self, input: Digest) -> Result<Result<Case, Unfit>, Error> {
+        if let Some(trip) = self.round_trip()
+            && let Err(why) = check_round_trip_input(trip, &self.engine.store.read(input)?)
+        {
+            return Ok(Err(Unfit::Invalid(why.to_string())));
+        }
+        Ok(Ok(Case {
+            input: Some(input),
+            ..self.blank.clone()
+        }))
+    }
+
+    fn validate(&self, cases: &mut [Result<Case, Unfit>]) -> Result<(), Error> {
+        for (task, args) in &self.validators {
+            let bare = |case: &Case| Case {
+                input: case.input,
+                args: args.clone(),
+                ..Case::default()
+            };
+            let results = self.engine.run_all(None, &jobs(task, cases, bare))?;
+            for (
+                case,
+                TestResult {
+                    verdict, message, ..
+                },
+            ) in cases.iter_mut().filter(|case| case.is_ok()).zip(results)
+            {
+                *case = Err(match verdict {
+                    Verdict::Accepted => continue,
+                    Verdict::WrongAnswer => Unfit::Invalid(message),
+                    _ => Unfit::JuryFailed(message),
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn answer(&self, cases: &mut [Result<Case, Unfit>]) -> Result<(), Error> {
+        let Some(task) = &self.solve else {
+            return Ok(());
+        };
+        let results = self.engine.run_all(None, &jobs(task, cases, Case::clone))?;
+        for (slot, result) in cases.iter_mut().filter(|case| case.is_ok()).zip(results) {
+            match (slot.as_mut(), reference_answer(&result)) {
+                (Ok(case), Ok(answer)) if self.compares_bytes => case.answer = Some(answer),
+                (Ok(case), Ok(answer)) => case.answer = Some(self.engine.store.cleaned(answer)?),
+                (_, Err(why)) => *slot = Err(Unfit::JuryFailed(why)),
+                (Err(_), _) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// The result to show: that of a replay with a transcript, for an interaction that ends the same way.
+    pub fn explained(&self, judged: &Judged) -> TestResult {
+        let job = || Job {
+            task: self.task(Record::Transcript),
+            case: judged.case.clone(),
+        };
+        let replay = self
+            .rules
+            .interactor
+            .as_ref()
+            .and_then(|_| self.engine.run_all(None, &[job()]).ok()?.pop());
+        let replay = replay.filter(|replay| replay.verdict == judged.result.verdict);
+        replay.unwrap_or_else(|| judged.result.clone())
+    }
+
+    pub fn example(&self, judged: &Judged) -> Result<Example, Error> {
+        let read = |file: Option<Digest>| file.map(|file| self.engine.store.read(file)).transpose();
+        Ok(Example {
+            input: read(judged.case.input)?.unwrap_or_default(),
+            answer: read(judged.case.answer)?,
+        })
+    }
+}
+
+fn jobs(
+    task: &Arc<Task>,
+    cases: &[Result<Case, Unfit>],
+    case_for: impl Fn(&Case) -> Case,
+) -> Vec<Job> {
+    let job = |case| Job {
+        task: task.clone(),
+        case: Arc::new(case_for(case)),
+    };
+    cases.iter().flatten().map(job).collect()
+}
+
+/// Spares the jobs after the first whose result is enough, which matters when each is a timeout.
+struct UpTo<'a> {
+    results: Vec<OnceLock<TestResult>>,
+    last: AtomicUsize,
+    is_enough: &'a (dyn Fn(&TestResult) -> bool + Sync),
+}
+
+impl Sink for UpTo<'_> {
+    fn wants(&self, job: usize) -> bool {
+        job <= self.last.load(Ordering::Relaxed)
+    }
+
+    fn take(&self, job: usize, result: TestResult) -> Result<(), ExecError> {
+        if (self.is_enough)(&result) {
+            self.last.fetch_min(job, Ordering::Relaxed);
+        }
+        self.results[job].get_or_init(|| result);
+        Ok(())
+    }
+}

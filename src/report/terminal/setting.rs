@@ -1,0 +1,199 @@
+//! What `judge stress`, `judge gen` and `judge calibrate` print.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use super::evidence::{excerpt, failure, paragraph};
+use super::style::{self, BAD, BOLD, COMMAND, DIM, DOUBTFUL, Field, GOOD, PLAIN, paint};
+use crate::model::{
+    Calibration, Counterexample, Excerpt, Finding, Hunt, Proposal, Regeneration, Timing, Verdict,
+};
+use crate::text::{counted, one_line, shorten, units};
+
+const BAR_COLUMNS: usize = 40;
+const NAMES_COLUMNS: usize = 200;
+
+pub fn hunt(hunt: &Hunt, solution: &str, out: &mut dyn Write) -> io::Result<()> {
+    let heading = |verdict: Verdict| {
+        let code = paint(style::of_verdict(verdict).bold(), verdict);
+        format!("{code} {}", paint(BOLD, one_line(solution)))
+    };
+    if let Some(message) = &hunt.compile_error {
+        writeln!(out, "{}", heading(Verdict::CompileError))?;
+        return paragraph(message, out);
+    }
+    if let Some(found) = &hunt.counterexample {
+        writeln!(out, "{}", heading(found.result.verdict))?;
+        counterexample(found, out)?;
+    }
+    for note in &hunt.notes {
+        writeln!(out, "{}: {}", paint(BOLD, "note"), one_line(note))?;
+    }
+    let inputs = counted(hunt.tried as usize, "input");
+    let outcome = match &hunt.counterexample {
+        Some(found) => paint(
+            BAD.bold(),
+            format!("Found after {inputs}{}.", shrinkage(found)),
+        ),
+        None if hunt.interrupted => paint(DOUBTFUL.bold(), format!("Interrupted after {inputs}.")),
+        None => paint(GOOD.bold(), format!("Nothing found in {inputs}.")),
+    };
+    let (seed, distinct) = (hunt.first_seed, hunt.distinct);
+    let (time, isolation) = (units::time(hunt.elapsed), hunt.isolation.name());
+    let effort = format!("--seed {seed}, {distinct} distinct, {time}, isolation: {isolation}");
+    writeln!(out, "{outcome}\n{}", paint(DIM, effort))
+}
+
+fn shrinkage(found: &Counterexample) -> String {
+    let [from, to] =
+        [found.found_size, found.failing.input.len()].map(|size| units::size(size as u64));
+    match from == to {
+        true => String::new(),
+        false => format!(", and shrunk from {from} to {to}"),
+    }
+}
+
+fn counterexample(found: &Counterexample, out: &mut dyn Write) -> io::Result<()> {
+    let input = Excerpt::of(&found.failing.input);
+    if let Some((_, earlier)) = &found.earlier {
+        writeln!(out, "  two tests that pass alone contradict each other")?;
+        paragraph(&found.result.message, out)?;
+        excerpt("test 1", &Excerpt::of(&earlier.input), out)?;
+        excerpt("test 2", &input, out)?;
+    } else {
+        failure(&format!("from seed {}", found.seed), &found.result, out)?;
+        if found
+            .result
+            .evidence()
+            .is_none_or(|evidence| evidence.passes.is_empty())
+        {
+            excerpt("input", &input, out)?;
+        }
+    }
+    for path in &found.saved {
+        let path = one_line(path.as_os_str().as_encoded_bytes());
+        writeln!(out, "  {} {path}", paint(DIM, "saved:"))?;
+    }
+    let command = paint(COMMAND, one_line(&found.repeat));
+    writeln!(out, "  {} {command}\n", paint(DIM, "repeat:"))
+}
+
+pub fn regeneration(
+    done: &Regeneration,
+    findings: &[Finding],
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let (written, unchanged) = (counted(done.written.len(), "test"), done.unchanged);
+    let problem = paint(BOLD, one_line(&done.problem));
+    writeln!(out, "{problem}: {written} written, {unchanged} up to date")?;
+    for (what, names) in [
+        ("written:", &done.written),
+        ("removed, as the spec no longer has them:", &done.removed),
+    ] {
+        if !names.is_empty() {
+            let names = shorten(&one_line(names.join(", ")), NAMES_COLUMNS);
+            writeln!(out, "  {} {names}", paint(DIM, what))?;
+        }
+    }
+    super::findings(findings, out)
+}
+
+pub fn calibration(calibration: &Calibration, out: &mut dyn Write) -> io::Result<()> {
+    let Calibration {
+        problem,
+        limit,
+        timings,
+        proposal,
+    } = calibration;
+    let proposed = proposal.as_ref().ok().map(|proposal| proposal.limit);
+    let legend = format!("┊ the limit, {}", units::time(*limit));
+    let legend = legend
+        + if proposed.is_some() {
+            "  │ the proposed limit"
+        } else {
+            ""
+        };
+    writeln!(
+        out,
+        "{}  {}",
+        paint(BOLD, one_line(problem)),
+        paint(DIM, legend)
+    )?;
+    let ends = timings.iter().map(|timing| timing.time).chain(proposed);
+    let scale = ends.fold(*limit, Duration::max).mul_f64(1.05);
+    let column = |time: Duration| (time.div_duration_f64(scale) * BAR_COLUMNS as f64) as usize;
+    let row = |timing: &Timing| {
+        let cell = |index: usize| match index {
+            _ if proposed.map(column) == Some(index) => '│',
+            _ if column(*limit) == index => '┊',
+            _ if index < column(timing.time) => '█',
+            0 => '▏',
+            _ => ' ',
+        };
+        timing_row(timing, (0..BAR_COLUMNS).map(cell).collect())
+    };
+    for line in style::align(&timings.iter().map(row).collect::<Vec<_>>()).0 {
+        writeln!(out, "{}", line.trim_end())?;
+    }
+    match proposal {
+        Ok(proposal) => advice(proposal, out)?,
+        Err(why) => writeln!(
+            out,
+            "  {} {}",
+            paint(BAD.bold(), "No proposal:"),
+            one_line(why)
+        )?,
+    }
+    writeln!(out)
+}
+
+fn timing_row(timing: &Timing, bar: String) -> Vec<Field> {
+    let (role, colour) = if timing.should_pass {
+        ("correct", GOOD)
+    } else {
+        ("too slow", DOUBTFUL)
+    };
+    let time = units::time(timing.time);
+    let time = match timing.verdict {
+        Verdict::Accepted => time,
+        Verdict::TimeLimit => format!("over {time}"),
+        other => format!("{other} at {time}"),
+    };
+    vec![
+        Field::left(PLAIN, one_line(&timing.solution)),
+        Field::left(colour, role),
+        Field::left(colour, bar),
+        Field::right(PLAIN, time),
+        Field::left(DIM, one_line(timing.test.as_deref().unwrap_or_default())),
+    ]
+}
+
+fn advice(proposal: &Proposal, out: &mut dyn Write) -> io::Result<()> {
+    let setting = format!(
+        "time = \"{}\"",
+        units::time(proposal.limit).replace(' ', "")
+    );
+    writeln!(
+        out,
+        "  {} {}",
+        paint(BOLD, "Proposed:"),
+        paint(COMMAND, setting)
+    )?;
+    writeln!(
+        out,
+        "    {:.1} times the slowest correct solution's time",
+        proposal.correct_margin
+    )?;
+    match proposal.slow_margin {
+        Some(margin) => writeln!(
+            out,
+            "    the too-slow solutions take at least {margin:.1} times as long"
+        )?,
+        None => writeln!(out, "    no too-slow solution bounds it from above")?,
+    }
+    if proposal.is_narrow {
+        let warning = "these margins are narrow: another machine may give other verdicts";
+        writeln!(out, "    {}", paint(DOUBTFUL, warning))?;
+    }
+    Ok(())
+}
