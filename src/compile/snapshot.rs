@@ -8,7 +8,7 @@ use super::languages::{folder_name, interpreter, joined, stem_and_extension};
 use super::repair::{repair, replace};
 use super::{Languages, executable};
 use crate::model::{
-    EXECUTABLE_LANGUAGE, Language, Program, Recipe, SCRIPTS_LANGUAGE, Source, mentions,
+    EXECUTABLE_LANGUAGE, Language, Overlay, Program, Recipe, SCRIPTS_LANGUAGE, Source, mentions,
 };
 use crate::store::{Store, StoreError};
 use crate::text::{InputError, one_line};
@@ -188,16 +188,20 @@ impl Draft<'_> {
             (_, Some(parent)) if is_lone => Layout::new(parent, &self.source.shared)?,
             _ => Layout::new(path, &self.source.shared)?,
         };
+        let own_texts = &self.source.replacements;
         for (name, path) in &layout.shared {
-            let bytes = self.read(name, path, self.is_source(name))?;
+            let bytes = self.read(name, path, self.is_source(name), own_texts)?;
             self.files.insert(name.clone(), bytes);
         }
-        let overlay = overlay(self.source, self.language);
+        let (overlay, overlay_texts) = overlay(self.source, self.language)
+            .map_or((&[][..], own_texts), |found| {
+                (&found.files, &found.replacements)
+            });
         let at_home = |(name, path): (String, PathBuf)| (joined(&layout.home, &name), path);
         let own: Listing = own.into_iter().map(at_home).collect();
         for (name, path) in &own {
             let is_source = is_lone || self.is_source(name);
-            let bytes = self.read(name, path, is_source)?;
+            let bytes = self.read(name, path, is_source, own_texts)?;
             let is_alone = is_lone && overlay.is_empty();
             let fit = is_source.then(|| self.fit_name(name, &bytes, is_alone));
             let fit = fit.filter(|fit| !own.contains_key(fit) && !self.files.contains_key(fit));
@@ -206,7 +210,7 @@ impl Draft<'_> {
         for (name, path) in overlay {
             let name = joined(&layout.home, name);
             let is_source = self.is_source(&name);
-            let bytes = self.read(&name, path, is_source)?;
+            let bytes = self.read(&name, path, is_source, overlay_texts)?;
             self.add(name, bytes, is_source);
         }
         let mut includes: Vec<String> = layout.shared_folders().collect();
@@ -255,7 +259,13 @@ impl Draft<'_> {
         }
     }
 
-    fn read(&mut self, name: &str, path: &Path, is_source: bool) -> Result<Vec<u8>, InputError> {
+    fn read(
+        &mut self,
+        name: &str,
+        path: &Path,
+        is_source: bool,
+        replacements: &[(String, String)],
+    ) -> Result<Vec<u8>, InputError> {
         let mut bytes = gather::head(path, LARGEST_FILE + 1)?;
         check_size(path, bytes.len() as u64, LARGEST_FILE)?;
         let is_header = HEADER_EXTENSIONS.contains(&stem_and_extension(name).1);
@@ -265,7 +275,7 @@ impl Draft<'_> {
             self.notes
                 .extend(repairs.map(|repair| format!("{shown}: {repair}")));
         }
-        for (from, to) in self.source.replacements.iter() {
+        for (from, to) in replacements {
             let count = memchr::memmem::find_iter(&bytes, from).count();
             if count > 0 && !from.is_empty() && !bytes.contains(&0) {
                 check_size(path, (bytes.len() + count * to.len()) as u64, LARGEST_FILE)?;
@@ -330,10 +340,9 @@ impl Draft<'_> {
 }
 
 /// The files that are laid over a source in this language.
-fn overlay<'a>(source: &'a Source, language: &Language) -> &'a [(String, PathBuf)] {
+fn overlay<'a>(source: &'a Source, language: &Language) -> Option<&'a Overlay> {
     let meant_for = |id| source.overlays.iter().find(|o| o.language.as_deref() == id);
-    let overlay = meant_for(Some(language.id.as_str()))
+    meant_for(Some(language.id.as_str()))
         .or_else(|| meant_for(Some(language.dialect_of.as_deref()?)))
-        .or_else(|| meant_for(None));
-    overlay.map_or(&[], |overlay| &overlay.files)
+        .or_else(|| meant_for(None))
 }

@@ -146,7 +146,12 @@ fn an_overlay_wins_clashes_and_gets_replacements() {
     let mut source = disk.source("s");
     let files = vec![("main.py".to_owned(), disk.path("over"))];
     let language = Some("python".to_owned());
-    source.overlays = [Overlay { language, files }].into();
+    source.overlays = [Overlay {
+        language,
+        files,
+        replacements: [].into(),
+    }]
+    .into();
     source.replacements = [("{{n}}".to_owned(), "5".to_owned())].into();
     source.language = Some("pypy".into());
     let program = disk.snapshot(&source).unwrap().program;

@@ -33,6 +33,8 @@ pub struct Overlay {
     pub language: Option<String>,
     /// Relative names, and where the files lie.
     pub files: Vec<(String, PathBuf)>,
+    /// Texts to replace in these files, whichever solution they are laid over.
+    pub replacements: Arc<[(String, String)]>,
 }
 
 impl Source {

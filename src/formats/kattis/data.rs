@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Package;
 use super::yaml::Yaml;
+use crate::formats::left_out;
 use crate::formats::listing::{Listed, files_under, require_file};
 use crate::text::InputError;
 
@@ -34,16 +35,17 @@ pub struct Case {
 }
 
 /// The folders that hold tests, `data/` being the root.
-pub fn read(package: &Package) -> Result<Folder, InputError> {
+pub fn read(package: &Package, warnings: &mut Vec<String>) -> Result<Folder, InputError> {
     let data = package.folder.join("data");
     let mut root = Folder::open(package, "")?;
+    let mut orphans = Vec::new();
     for part in ["sample", "secret"]
         .into_iter()
         .filter(|part| data.join(part).is_dir())
     {
         let mut files = files_under(&data.join(part))?;
         files.retain(is_test_data);
-        for case in pair_up(package, part, &files)? {
+        for case in pair_up(package, part, &files, &mut orphans)? {
             root.insert(package, case, 0)?;
         }
     }
@@ -54,6 +56,10 @@ pub fn read(package: &Package) -> Result<Folder, InputError> {
             false => fault,
         });
     }
+    warnings.extend(left_out("since they have no `.in` file", &orphans));
+    if root.folders().all(|folder| folder.name != "secret") {
+        warnings.push("data/secret has no tests, so only the samples are judged".into());
+    }
     Ok(root)
 }
 
@@ -62,7 +68,13 @@ fn is_test_data(file: &Listed) -> bool {
     !file.name.contains(".files/") && file.name.split('/').all(is_named)
 }
 
-fn pair_up(package: &Package, part: &str, files: &[Listed]) -> Result<Vec<Case>, InputError> {
+/// An input declares a test; answers without one are added to `orphans`.
+fn pair_up(
+    package: &Package,
+    part: &str,
+    files: &[Listed],
+    orphans: &mut Vec<String>,
+) -> Result<Vec<Case>, InputError> {
     let names: HashSet<&str> = files.iter().map(|file| file.name.as_str()).collect();
     let mut cases = Vec::new();
     for Listed { name, path } in files {
@@ -72,7 +84,7 @@ fn pair_up(package: &Package, part: &str, files: &[Listed]) -> Result<Vec<Case>,
         let has = |extension| names.contains(format!("{base}.{extension}").as_str());
         match extension {
             "ans" if part == "secret" && !has("in") => {
-                return Err(InputError::new(path, "this answer has no input"));
+                orphans.push(format!("data/{part}/{name}"));
             }
             "in" if !has("ans") && !package.metadata.interactive => {
                 return Err(InputError::new(path, "this input has no `.ans` file"));

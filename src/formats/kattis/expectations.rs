@@ -1,13 +1,13 @@
-//! What a submission should get: by its folder, by `submissions.yaml`, or by DOMjudge's tags in its source.
+//! What a submission should get: by its folder and `submissions.yaml`, unless tags in its source say otherwise.
 
 use std::path::PathBuf;
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::Package;
 use super::metadata::{Version, is_off};
 use super::yaml::Yaml;
-use crate::formats::listing::program_text;
+use super::{Package, domjudge};
+
 use crate::model::Verdict::{self, *};
 use crate::model::{Claim, Expectation, Group, Points, Problem, Scope};
 use crate::text::InputError;
@@ -33,7 +33,7 @@ const KEYS: [&str; 9] = [
 ];
 
 /// The verdicts that a folder's name or a tag stands for.
-fn verdicts_named(name: &str) -> Option<Vec<Verdict>> {
+pub fn verdicts_named(name: &str) -> Option<Vec<Verdict>> {
     Some(
         match name.trim().to_lowercase().replace('-', "_").as_str() {
             "accepted" | "correct" => AC.into(),
@@ -100,7 +100,7 @@ impl<'a> Rules<'a> {
     ) -> Result<Option<Filed>, InputError> {
         let folder = name.split('/').next().unwrap_or_default();
         if self.package.metadata.version == Version::Legacy
-            && let Some(filed) = tagged(folder, files, self.package.metadata.scoring)
+            && let Some(filed) = domjudge::tagged(folder, files, self.package.metadata.scoring)
         {
             return Ok(Some(filed));
         }
@@ -259,53 +259,10 @@ fn score_claims(
     }
 }
 
-fn points_within(group: &str, least: Points, most: Points) -> Claim {
+pub fn points_within(group: &str, least: Points, most: Points) -> Claim {
     Claim::Points {
         group: group.into(),
         least: Some(least),
         most: Some(most),
     }
-}
-
-/// DOMjudge's tags outrank the folder.
-fn tagged(folder: &str, files: &[PathBuf], scoring: bool) -> Option<Filed> {
-    let text: String = files.iter().map(|file| program_text(file) + "\n").collect();
-    let values = |tag| {
-        text.split(tag)
-            .skip(1)
-            .filter_map(|rest| rest.lines().next())
-    };
-    let listed = |value: &str| {
-        let is_name = |c: char| c.is_alphabetic() || " ,_-".contains(c);
-        let names = value.split(|c| !is_name(c)).next()?.trim();
-        let verdicts = names
-            .split(',')
-            .map(verdicts_named)
-            .collect::<Option<Vec<_>>>()?
-            .concat();
-        Some((names.to_owned(), verdicts))
-    };
-    let score = |value: &str| value.split_whitespace().next()?.parse::<Points>().ok();
-    let (label, claim) = match values("@EXPECTED_SCORE@:")
-        .find_map(score)
-        .filter(|_| scoring)
-    {
-        Some(points) => (
-            format!("{points} points"),
-            points_within("", points, points),
-        ),
-        None => {
-            let mut tags = values("@EXPECTED_RESULTS@:").chain(values("@EXPECTED_SCORE@:"));
-            let (label, verdicts) = tags.find_map(listed)?;
-            (label, Claim::Verdict(verdicts))
-        }
-    };
-    let expected = Expectation {
-        label,
-        claims: vec![claim],
-    };
-    Some(Filed {
-        sets_time_limit: folder == "accepted" && !expected.demands_failure(),
-        expected,
-    })
 }

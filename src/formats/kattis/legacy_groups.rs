@@ -54,9 +54,18 @@ fn group(
         Some(node) => node.number(),
         None => Ok(usual),
     };
-    let points = score("accept_score", Points::ONE)?;
+    let by_group = package.metadata.scores_by_group;
+    let points = score("accept_score", Points::whole((!by_group).into()))?;
+    let is_whole = by_group && points > Points::ZERO && folder.folders().next().is_none();
+    if is_whole {
+        group.aggregation = Aggregation::AllOrNothing;
+    }
     let base = TestSettings {
-        scale: scale(package, problem),
+        scale: if is_whole {
+            Scale::Forbidden
+        } else {
+            scale(package, problem)
+        },
         reject_points: score("reject_score", Points::ZERO)?,
         ..TestSettings::default()
     };
@@ -73,7 +82,7 @@ fn group(
             Entry::Folder(inner) => {
                 let mut inner =
                     self::group(package, inner, inherited.with(&inner.settings), problem)?;
-                inner.uncounted = ignores_sample && inner.name == "sample";
+                inner.uncounted = (ignores_sample || by_group) && inner.name == "sample";
                 maxima.extend((!inner.uncounted).then_some(inner.max_points));
                 Member::Group(inner)
             }
@@ -82,7 +91,7 @@ fn group(
     let reachable = best(group.aggregation, &maxima);
     let declared = |range: Option<&Yaml>| range.map_or(Ok(None), top_of_range);
     group.max_points = match base.scale {
-        Scale::Ignored => reachable,
+        Scale::Ignored | Scale::Forbidden => reachable,
         _ => match declared(folder.settings.get("range"))?.or(reachable) {
             None => declared(inherited.get(&["range"]))?,
             known => known,

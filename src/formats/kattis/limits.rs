@@ -3,15 +3,13 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::Package;
 use super::metadata::Version;
 use super::yaml::Yaml;
+use super::{Package, domjudge};
 use crate::formats::listing::LARGEST_TEXT;
 use crate::model::{Limits, Passes, Problem, TimeInference};
 use crate::text::units::{self, GIB, MIB};
 use crate::text::{InputError, read_text};
-
-pub const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
 
 /// For the solutions that the real limit is inferred from.
 const PROVISIONAL: Duration = Duration::from_secs(60);
@@ -114,25 +112,10 @@ fn domjudge_time(folder: &Path) -> Result<Option<Duration>, InputError> {
             .map_err(|cause| InputError::new(&path, cause));
     }
     let read = |(text, line): (String, usize)| {
-        let fault = |cause| InputError::new(folder.join(DOMJUDGE_FILE), cause).at_line(line);
+        let fault = |cause| InputError::new(folder.join(domjudge::INI_FILE), cause).at_line(line);
         seconds(&text).map_err(fault)
     };
-    domjudge_setting(folder, "timelimit")?.map(read).transpose()
-}
-
-/// A value of the ini file, unless it is empty, and its line.
-pub fn domjudge_setting(folder: &Path, key: &str) -> Result<Option<(String, usize)>, InputError> {
-    let path = folder.join(DOMJUDGE_FILE);
-    if !path.exists() {
-        return Ok(None);
-    }
-    let setting = |(line, number): (&str, usize)| {
-        let (name, value) = line.split(';').next()?.split_once('=')?;
-        let value = value.trim().trim_matches(['"', '\'']);
-        (name.trim() == key && !value.is_empty()).then(|| (value.to_owned(), number))
-    };
-    Ok(read_text(&path, LARGEST_TEXT)?
-        .lines()
-        .zip(1..)
-        .find_map(setting))
+    domjudge::setting(folder, "timelimit")?
+        .map(read)
+        .transpose()
 }

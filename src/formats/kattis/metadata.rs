@@ -3,7 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::domjudge;
 use super::yaml::{Yaml, words_of};
+use crate::formats::listing::{entries_of, extension, program_text};
 use crate::model::Problem;
 use crate::text::InputError;
 
@@ -58,6 +60,8 @@ pub struct Metadata {
     pub custom: bool,
     /// The output validator must score each test that it accepts.
     pub custom_score: bool,
+    /// `accept_score` is for a whole group, as in DOMjudge.
+    pub scores_by_group: bool,
     /// Each `{{name}}` and its text.
     pub constants: Arc<[(String, String)]>,
 }
@@ -89,13 +93,14 @@ impl Metadata {
                 .iter()
                 .any(|any| !matches!(any, Trait::Plain | Trait::Scoring)),
             custom_score: has(Trait::CustomScore),
+            scores_by_group: has(Trait::Scoring) && domjudge::scores_by_group(folder),
             constants: constants(&yaml)?.into(),
             yaml,
         })
     }
 
     /// Sets the title, and warns of the keys that have no effect here.
-    pub fn describe(&self, problem: &mut Problem) -> Result<(), InputError> {
+    pub fn describe(&self, folder: &Path, problem: &mut Problem) -> Result<(), InputError> {
         let first_name = || self.yaml.get("name")?.entries().ok()?.first();
         let names = [self.yaml.any(&["name.en", "name"]), first_name()];
         if let Some(name) = names
@@ -104,6 +109,8 @@ impl Metadata {
             .find_map(|name| name.text().ok())
         {
             problem.title = name.into();
+        } else if let Some(name) = name_in_statement(folder) {
+            problem.title = name;
         }
         if self.minimises() {
             problem.warnings.push(format!(
@@ -125,6 +132,18 @@ impl Metadata {
         let objective = self.yaml.any(&["grading.objective", "scoring.objective"]);
         objective.is_some_and(|node| node.text().is_ok_and(|text| text == "min"))
     }
+}
+
+/// Legacy packages often name the problem only there.
+fn name_in_statement(folder: &Path) -> Option<String> {
+    let mut files = entries_of(&folder.join("problem_statement")).ok()?;
+    files.retain(|file| extension(&file.path) == "tex");
+    files.sort_by_key(|file| file.name != "problem.en.tex");
+    files.iter().find_map(|file| {
+        let text = program_text(&file.path);
+        let (name, _) = text.split_once("\\problemname{")?.1.split_once('}')?;
+        (!name.contains(['\\', '{', '\n'])).then(|| name.trim().to_owned())
+    })
 }
 
 /// An early draft has a map of switches in place of words.

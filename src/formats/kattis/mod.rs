@@ -1,6 +1,7 @@
 //! Kattis (ICPC) packages: legacy, the 2023-07 drafts, 2025-09, and DOMjudge's dialect.
 
 mod data;
+mod domjudge;
 mod expectations;
 mod legacy_groups;
 mod limits;
@@ -26,7 +27,7 @@ struct Package<'a> {
 }
 
 pub fn is_package(folder: &Path) -> bool {
-    let marks = [metadata::FILE, limits::DOMJUDGE_FILE, "data/secret"];
+    let marks = [metadata::FILE, domjudge::INI_FILE, "data/secret"];
     marks.iter().any(|mark| folder.join(mark).exists())
 }
 
@@ -38,7 +39,7 @@ pub fn load(folder: &Path, defaults: Limits, languages: Languages) -> Result<Pro
         languages,
     };
     let mut problem = super::blank_problem(folder);
-    package.metadata.describe(&mut problem)?;
+    package.metadata.describe(folder, &mut problem)?;
     programs::add_output_validator(&package, &mut problem)?;
     add_tests(&package, &mut problem)?;
     programs::add_input_validators(&package, &mut problem)?;
@@ -49,7 +50,7 @@ pub fn load(folder: &Path, defaults: Limits, languages: Languages) -> Result<Pro
 }
 
 fn add_tests(package: &Package, problem: &mut Problem) -> Result<(), InputError> {
-    let data = data::read(package)?;
+    let data = data::read(package, &mut problem.warnings)?;
     if package.metadata.version == Version::Legacy && !data.is_modern() || data.is_legacy() {
         legacy_groups::add(package, &data, problem)?;
     } else {

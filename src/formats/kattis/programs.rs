@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Package;
-use super::limits::{DOMJUDGE_FILE, domjudge_setting};
+use super::{Package, domjudge};
+
 use super::metadata::{self, Version};
 use super::settings::default_validator;
 use crate::formats::languages::{LACKING, Languages, is_header};
@@ -81,10 +81,12 @@ fn jury(package: &Package, path: &Path) -> Result<Option<Jury<Source>>, InputErr
         .iter()
         .any(|script| path.join(script).is_file())
     {
-        let Some(language) = language_of(&files_of(path)?, package.languages) else {
+        program.language = language_of(&files_of(path)?, package.languages).map(Into::into);
+        let is_script =
+            || package.languages.of_file(path).is_none() && program_text(path).starts_with("#!");
+        if program.language.is_none() && !is_script() {
             return Ok(None);
-        };
-        program.language = Some(language.into());
+        }
     }
     if let Some(folder) = path.parent().filter(|_| path.is_file()) {
         let beside = entries_of(folder)?.into_iter().map(|entry| entry.path);
@@ -159,10 +161,10 @@ fn refuse_other_judges(folder: &Path, lacks_validator: bool) -> Result<(), Input
         return Err(InputError::new(path, "static validators are not supported"));
     }
     for key in ["special_compare", "special_run"] {
-        if let Some((_, line)) = domjudge_setting(folder, key)?.filter(|_| lacks_validator) {
+        if let Some((_, line)) = domjudge::setting(folder, key)?.filter(|_| lacks_validator) {
             let cause =
                 format!("`{key}` names a program of a DOMjudge server, which is not supported");
-            return Err(InputError::new(folder.join(DOMJUDGE_FILE), cause).at_line(line));
+            return Err(InputError::new(folder.join(domjudge::INI_FILE), cause).at_line(line));
         }
     }
     Ok(())
@@ -200,6 +202,7 @@ pub fn overlays(package: &Package) -> Result<Arc<[Overlay]>, InputError> {
         overlays.push(Overlay {
             language: (name != "default").then(|| language_id(&name).into()),
             files: named_files(&path)?,
+            replacements: package.metadata.constants.clone(),
         });
     }
     Ok(overlays.into())

@@ -12,8 +12,11 @@ use crate::text::InputError;
 const MOST_RESOURCES: usize = 1000;
 
 /// What Windows compilers, for which Polygon's programs are written, spell differently.
-const WINDOWS_FORMATS: [(&str, &str); 3] =
-    [("%I64d", "%lld"), ("%I64u", "%llu"), ("%I64x", "%llx")];
+fn windows_formats() -> Arc<[(String, String)]> {
+    ['d', 'u', 'x']
+        .map(|kind| (format!("%I64{kind}"), format!("%ll{kind}")))
+        .into()
+}
 
 pub struct Programs<'a> {
     root: Element<'a>,
@@ -71,9 +74,7 @@ impl<'a> Programs<'a> {
                 .flags
                 .extend(standard(kind).map(|year| format!("-std=gnu++{year}")));
             source.flags.push("-D__int64=long long".into());
-            source.replacements = WINDOWS_FORMATS
-                .map(|(from, to)| (from.into(), to.into()))
-                .into();
+            source.replacements = windows_formats();
         }
         Ok(Some(source))
     }
@@ -164,6 +165,7 @@ impl<'a> Programs<'a> {
                     None => overlays.push(Overlay {
                         language,
                         files: vec![named.clone()],
+                        replacements: windows_formats(),
                     }),
                 }
             }
