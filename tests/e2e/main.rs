@@ -3,4 +3,7 @@
 mod grade;
 mod intake;
 mod store;
+mod kattis;
+mod plain;
+mod polygon;
 mod support;

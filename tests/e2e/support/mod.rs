@@ -1,5 +1,7 @@
 //! A scratch folder to write problems and solutions in, and the `judge` binary to run there.
 
+pub mod package;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
