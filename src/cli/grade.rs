@@ -10,7 +10,7 @@ use super::flags::{JudgingFlags, SandboxChoice};
 use super::session::Session;
 use crate::intake::{Intake, Submissions};
 use crate::judging::{self, Engine, Error};
-use crate::model::{Contest, Finding, Isolation, Severity};
+use crate::model::{Contest, Finding, Isolation, Report, Severity};
 use crate::report::{self, Feedback};
 use crate::text::{InputError, one_line};
 
@@ -76,20 +76,21 @@ impl Grade {
         self.require_attempts(&intake)?;
 
         if let Some(out) = &self.out {
-            std::fs::create_dir_all(out).map_err(Error::writing(out))?;
+            // Before the judging, which may take long.
+            let unusable = |error| InputError::new(out, format!("can't be made a folder: {error}"));
+            std::fs::create_dir_all(out).map_err(unusable)?;
         }
         let private = Vec::from_iter(self.out.iter().chain([&self.submissions]).cloned());
         let mut engine = session.engine(&self.flags, &problems, &private)?;
         engine.options.shows_everything |= self.out.is_some();
         self.require_isolation(&engine)?;
         let mut graded = judging::grade::grade(&engine, &contest, problems, intake, scratch.path());
-        let mut written = Ok(());
         if let Ok(report) = &mut graded {
             report.findings.extend(choice);
-            written = self.write_folder(report);
         }
-        let exit = self.flags.reports.publish(&engine, graded)?;
-        written.map(|()| exit)
+        self.flags
+            .reports
+            .publish_with(&engine, graded, |report| self.write_folder(report))
     }
 
     /// With a note, if the files decided.
@@ -119,58 +120,42 @@ impl Grade {
         Ok((contest.clone(), None))
     }
 
-    /// The contest that takes every file that any other takes, and more.
+    /// The contest in whose standings the files fill the most cells, if there is just one.
     fn fitting<'a>(
         &self,
         contests: &'a [Contest],
         submissions: &Submissions,
         session: &Session,
     ) -> Result<&'a Contest, Error> {
-        let taken_by = |contest: &Contest| {
-            let id = |address: &String| {
-                Path::new(address)
-                    .file_name()
-                    .map(|name| name.to_string_lossy().into())
-            };
-            let ids: Vec<String> = contest.problems.iter().filter_map(id).collect();
-            let intake = submissions.take_in(contest, &ids, &session.languages)?;
-            self.require_attempts(&intake)?;
-            Ok(intake
-                .attempts
-                .into_iter()
-                .map(|attempt| attempt.name)
-                .collect())
-        };
-        let mut taken: Vec<Result<HashSet<String>, InputError>> =
-            contests.iter().map(taken_by).collect();
-        let fitting = || {
-            contests
-                .iter()
-                .zip(&taken)
-                .filter_map(|(c, taken)| Some((c, taken.as_ref().ok()?)))
-        };
-        let outdoes = |(contest, own): &(&Contest, &HashSet<String>)| {
-            let mut others = fitting().filter(|(other, _)| other.id != contest.id);
-            others.all(|(_, theirs)| theirs.is_subset(own) && theirs.len() < own.len())
-        };
-        if let Some((contest, _)) = fitting().find(outdoes) {
-            return Ok(contest);
+        let (mut fits, mut faults) = (Vec::new(), Vec::new());
+        for contest in contests {
+            match self.filled_cells(contest, submissions, session) {
+                Ok(cells) => fits.push((cells, contest)),
+                Err(fault) => faults.push(fault),
+            }
         }
-        let ids: Vec<&str> = fitting().map(|(contest, _)| contest.id.as_str()).collect();
-        let cause = format!(
-            "the files fit several contests; choose one with --contest: {}",
-            ids.join(", ")
-        );
-        // The fault of the contest that could read furthest is the one to mend.
-        let furthest = taken
-            .drain(..)
-            .filter_map(Result::err)
-            .rev()
-            .max_by_key(InputError::line);
-        Err(furthest
-            .filter(|_| ids.is_empty())
-            .unwrap_or(InputError::new(&self.submissions, cause))
-            .into())
+        let most = fits.iter().map(|(cells, _)| *cells).max();
+        fits.retain(|(cells, _)| Some(*cells) == most);
+        // If none fits, the fault to mend is that of the contest that read furthest into the table.
+        match (&fits[..], faults.into_iter().rev().max_by_key(InputError::line)) {
+            ([(_, only)], _) => Ok(only),
+            ([], Some(fault)) => Err(fault.into()),
+            _ => {
+                let ids: Vec<&str> = fits.iter().map(|(_, contest)| contest.id.as_str()).collect();
+                let error = InputError::new(&self.submissions, "the files fit several contests");
+                Err(error.help(format!("choose one with --contest: {}", ids.join(", "))).into())
+            }
+        }
+    }
+
+    /// Loads no problem, so that a broken one in another contest is no obstacle.
+    fn filled_cells(&self, contest: &Contest, submissions: &Submissions, session: &Session) -> Result<usize, InputError> {
+        let names = contest.problems.iter().filter_map(|address| Path::new(address).file_name());
+        let ids: Vec<String> = names.map(|name| name.to_string_lossy().into()).collect();
+        let intake = submissions.take_in(contest, &ids, &session.languages)?;
+        self.require_attempts(&intake)?;
+        let cells = intake.attempts.iter().map(|attempt| (&attempt.contestant, attempt.problem));
+        Ok(cells.collect::<HashSet<_>>().len())
     }
 
     fn require_attempts(&self, intake: &Intake) -> Result<(), InputError> {
@@ -201,16 +186,16 @@ impl Grade {
         Ok(())
     }
 
-    fn write_folder(&self, report: &crate::model::Report) -> Result<(), Error> {
+    /// Half-done standings don't replace those of an earlier, whole run.
+    fn write_folder(&self, report: &Report) -> std::io::Result<()> {
         let feedback = match self.feedback {
             ShownTests::Samples => Feedback::Samples,
             ShownTests::All => Feedback::AllTests,
         };
-        let written = self
-            .out
-            .iter()
-            .try_for_each(|out| report::write_folder(report, out, feedback));
-        written.map_err(|error| Error::Judge(error.to_string()))
+        match &self.out {
+            Some(out) if !report.interrupted => report::write_folder(report, out, feedback),
+            _ => Ok(()),
+        }
     }
 }
 

@@ -42,6 +42,16 @@ impl ReportFlags {
 
     /// Writes what the command found wherever it is wanted. Ctrl-C before any result gives an empty report.
     pub fn publish(&self, engine: &Engine, found: Result<Report, Error>) -> Result<Exit, Error> {
+        self.publish_with(engine, found, |_| Ok(()))
+    }
+
+    /// [`ReportFlags::publish`], with one more report that only some command has.
+    pub fn publish_with(
+        &self,
+        engine: &Engine,
+        found: Result<Report, Error>,
+        more: impl FnOnce(&Report) -> io::Result<()>,
+    ) -> Result<Exit, Error> {
         let mut report = match found {
             Err(Error::Interrupted) => Report {
                 interrupted: true,
@@ -53,6 +63,7 @@ impl ReportFlags {
         report.changes = self.baseline.as_ref().map(compare);
         // One report that can't be written doesn't cost the others.
         let written = [
+            more(&report).map_err(unwritable),
             save(&self.junit, |out| report::junit::write(&report, out)),
             save(&self.html, |out| report::html::write(&report, out)),
             print(|out| match self.json {

@@ -13,6 +13,7 @@ use crate::text::units::MIB;
 const MOST_SOURCES: usize = 2000;
 /// A larger source is not searched for the files that it uses.
 const LARGEST_SEARCHED: u64 = MIB / 4;
+const MOST_SEARCHED: u64 = 32 * MIB;
 const HEADERS: [&str; 6] = ["h", "hpp", "hh", "hxx", "inl", "inc"];
 const ARCHIVES: [&str; 7] = ["zip", "rar", "7z", "tar", "gz", "tgz", "xz"];
 const BUILD_FOLDERS: [&str; 7] = [
@@ -105,6 +106,14 @@ impl Context<'_> {
         !name.starts_with('.') && self.language(name).is_some()
     }
 
+    /// Whether it is a source, or has one at any depth.
+    pub(super) fn holds_source(&self, node: &Node) -> bool {
+        match &node.kind {
+            Kind::Folder(children) => children.iter().any(|child| self.holds_source(child)),
+            _ => self.is_source(&node.name),
+        }
+    }
+
     /// Of a source's name; `1.c.c` gives `1`.
     pub(super) fn source_stem<'a>(&self, name: &'a str) -> Option<&'a str> {
         let name = self.repaired(self.is_source(name).then_some(name)?);
@@ -138,14 +147,23 @@ impl Item {
                 return None;
             }
             _ if is_archive(name) => "only zips are opened; unpack it in its place".into(),
+            _ if stem(name).eq_ignore_ascii_case("submissions") => {
+                "attempts are read only from a submissions.csv at the top".into()
+            }
             _ if extension.is_empty() => "it has no extension to tell its language by".into(),
             _ => format!("it is not a source: no language has the extension .{extension}"),
         })
     }
 
     /// Whether it lies where a build puts what it generates or copies.
-    fn is_build_output(&self) -> bool {
-        let is_build = |folder: &String| BUILD_FOLDERS.contains(&folder.to_lowercase().as_str());
+    fn is_build_output(&self, context: &Context) -> bool {
+        let is_build = |folder: &String| {
+            BUILD_FOLDERS.contains(&folder.to_lowercase().as_str())
+                && !context
+                    .naming
+                    .mention(folder)
+                    .is_some_and(|m| m.is_explicit)
+        };
         self.parts.iter().rev().skip(1).any(is_build)
     }
 }
@@ -159,16 +177,18 @@ pub fn sources(
     follow_own_links(&mut items);
     let has_own_work = items
         .iter()
-        .any(|item| !item.is_build_output() && context.is_source(item.name()));
-    let mut sources = Vec::new();
+        .any(|item| !item.is_build_output(context) && context.is_source(item.name()));
+    let (mut sources, mut searchable) = (Vec::new(), MOST_SEARCHED);
     for item in items {
         match (item.fault(context), &item.kind) {
             (Some(reason), _) => leave_out(&item.shown, reason),
-            _ if has_own_work && item.is_build_output() => {
+            _ if has_own_work && item.is_build_output(context) => {
                 leave_out(&item.shown, "it lies in a folder of build output".into());
             }
             (None, Kind::File(path)) if sources.len() < MOST_SOURCES => {
-                sources.push(SourceFile::read(&item, path.clone(), context));
+                let source = SourceFile::read(&item, path.clone(), searchable, context);
+                searchable = searchable.saturating_sub(source.text.len() as u64);
+                sources.push(source);
             }
             _ => leave_out(
                 &item.shown,
@@ -201,7 +221,7 @@ fn follow_own_links(items: &mut [Item]) {
 }
 
 impl SourceFile {
-    fn read(item: &Item, path: PathBuf, context: &Context) -> Self {
+    fn read(item: &Item, path: PathBuf, searchable: u64, context: &Context) -> Self {
         let name = context.repaired(item.name());
         let renamed =
             (name != item.name()).then(|| format!("`{}` was read as `{name}`", item.name()));
@@ -212,7 +232,7 @@ impl SourceFile {
             shown: item.shown.clone(),
             language: context.language(name),
             // What can't be read fails later, as that contestant's compile error.
-            text: read_text(&path, LARGEST_SEARCHED).unwrap_or_default(),
+            text: read_text(&path, LARGEST_SEARCHED.min(searchable)).unwrap_or_default(),
             notes: Vec::from_iter(renamed),
             path,
         }

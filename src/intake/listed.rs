@@ -10,6 +10,7 @@ use super::table::{self, Row};
 use super::times::{self, Start};
 use super::tree::{Kind, Node, zip_stem};
 use super::words::fold;
+use super::wrapping::sole_holder;
 use super::{Attempt, Context, Intake, programs};
 use crate::model::{Contest, ContestScoring};
 use crate::text::InputError;
@@ -35,7 +36,12 @@ struct Found<'a> {
 
 impl<'a> Listing<'a> {
     /// Looks through wrapping folders; what lay beside them goes to `aside`.
-    pub fn find(mut nodes: &'a [Node], root: &Path, aside: &mut Vec<&'a Node>) -> Option<Self> {
+    pub fn find(
+        mut nodes: &'a [Node],
+        root: &Path,
+        context: &Context,
+        aside: &mut Vec<&'a Node>,
+    ) -> Option<Self> {
         loop {
             let is_table =
                 |node: &&Node| node.name.eq_ignore_ascii_case(TABLE) && !node.is_folder();
@@ -47,11 +53,9 @@ impl<'a> Listing<'a> {
                     nodes,
                 });
             }
-            let (folders, rest): (Vec<&Node>, _) = nodes.iter().partition(|node| node.is_folder());
-            let [only] = folders[..] else {
-                return None;
-            };
-            aside.extend(rest);
+            // A table in one contestant's folder has no say over the others.
+            let only = sole_holder(nodes, context)?;
+            aside.extend(nodes.iter().filter(|node| !std::ptr::eq(*node, only)));
             nodes = only.children();
         }
     }

@@ -1,6 +1,7 @@
 //! From a folder or zip of what contestants sent to their attempts. What is not taken is listed with its reason.
 
 mod attempt;
+mod claims;
 mod contestants;
 mod dates;
 mod files;
@@ -14,6 +15,7 @@ mod tests;
 mod times;
 mod tree;
 mod words;
+mod wrapping;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -75,11 +77,12 @@ impl Submissions {
         let context = Context { naming, languages };
         let mut intake = Intake::default();
         let mut aside = Vec::new();
-        if let Some(listing) = listed::Listing::find(&self.nodes, &self.path, &mut aside) {
+        if let Some(listing) = listed::Listing::find(&self.nodes, &self.path, &context, &mut aside)
+        {
             listing.take_in(contest, &context, &mut intake)?;
         } else {
             aside.clear();
-            let nodes = contestants::unwrap(&self.nodes, &context, &mut aside);
+            let nodes = wrapping::unwrap(&self.nodes, &context, &mut aside);
             for contestant in contestants::share_out(nodes, &context, &mut intake) {
                 intake.take_by_names(contestant, &context);
             }

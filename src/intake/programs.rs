@@ -11,7 +11,7 @@ use super::placing::Placement;
 static MAIN: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\b(_t|w)?[mM]ain\s*\(").expect("it is valid"));
 static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
-    let line = r"(?m)^\s*(#\s*include|import|from|(pub\s+)?mod)\b.*|\brequire.*";
+    let line = r#"(?m)^\s*(#\s*include\s*"|(import|from|(pub\s+)?mod)\b).*|\brequire.*"#;
     Regex::new(&format!(r"{line}|(?i:\buses\b[^;]*|\{{\$i\s[^}}]*)")).expect("it is valid")
 });
 

@@ -7,6 +7,7 @@ use crate::text::units::MIB;
 use crate::text::{InputError, read_text};
 
 const LARGEST: u64 = 16 * MIB;
+const LONGEST_CELL: usize = 2048;
 const MOST_ROWS: usize = 100_000;
 /// How far down the header may stand.
 const MOST_TITLE_ROWS: usize = 50;
@@ -106,8 +107,8 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
 
 fn tidy(cell: &str) -> String {
     let cell = cell
-        .replace(['\u{A0}', '\u{202F}'], " ")
-        .replace(['\u{200B}', '\u{FEFF}'], "");
+        .replace(['\u{A0}', '\u{202F}', '\t', '\n'], " ")
+        .replace(['\u{200B}', '\u{FEFF}', '\0'], "");
     // Quotes after a space, as in `a, "b"`, are not the reader's to remove.
     let cell = cell.trim();
     let quoted = cell
@@ -151,6 +152,15 @@ impl Columns {
             );
         }
         let cell = |column: usize| cells.get(column).map_or("", String::as_str);
+        let mut used = self
+            .time
+            .iter()
+            .chain([&self.contestant, &self.problem, &self.file]);
+        if used.any(|column| cell(*column).len() > LONGEST_CELL) {
+            return Err(format!(
+                "a cell is over {LONGEST_CELL} bytes long; is a quote left open?"
+            ));
+        }
         let needed = |column: usize, what: &str| match cell(column) {
             "" => Err(format!(
                 "the row names no {what}; fill it in, or delete the row"

@@ -135,7 +135,7 @@ fn layouts_mix() {
             "ann_C.PY",
             "team_1_task_2.py",
             "Lee J. - Задача 3.cpp",
-            "Bo_2/main.cpp",
+            "Bo_task2/main.cpp",
             "Bo_1_dp.py",
         ],
         &[
@@ -143,7 +143,7 @@ fn layouts_mix() {
             "Ann: 2 Ann/2/a.cpp",
             "Ann: 3 ann_C.PY",
             "Bo: 1 Bo_1_dp.py",
-            "Bo: 2 Bo_2/main.cpp",
+            "Bo: 2 Bo_task2/main.cpp",
             "Lee J.: 3 Lee J. - Задача 3.cpp",
             "team_1: 2 team_1_task_2.py",
             "! `ann` and `Ann`",
@@ -358,5 +358,61 @@ fn a_table_decides_whose_and_when() {
             "- all/runs/x.py: submissions.csv doesn't list it",
             "! `ann` and `Ann`",
         ],
+    );
+}
+
+#[test]
+fn strays_do_not_change_whose_the_files_are() {
+    assert_taken(
+        &["all/Ann/1.py", "all/Bo/1.py", "papers/rules.pdf"],
+        &[
+            "Ann: 1 all/Ann/1.py",
+            "Bo: 1 all/Bo/1.py",
+            "- papers/rules.pdf",
+        ],
+    );
+    assert_taken(
+        &["Ann/lab/1.py", "Bo/sorry.pdf"],
+        &["Ann: 1 Ann/lab/1.py", "Bo: nothing", "- Bo/sorry.pdf"],
+    );
+    assert_taken(
+        &["Ann/1.py", "Ann/submissions.csv", "Bo_1.py"],
+        &[
+            "Ann: 1 Ann/1.py",
+            "Bo: 1 Bo_1.py",
+            "- Ann/submissions.csv: attempts are read only",
+        ],
+    );
+}
+
+#[test]
+fn numbers_in_contestants_names_are_not_problems() {
+    let zips = [
+        ("Bo_2.zip", zip_of(&["main.py"], &[])),
+        ("kid_3.zip", zip_of(&["1.py"], &[])),
+    ];
+    assert_lines(
+        taken_with(
+            "sum max sort",
+            &["Ann_1.py", "Ann_1_2.py", "kid_1/main.py"],
+            &zips,
+        ),
+        &[
+            "Ann: 1 Ann_1.py",
+            "Ann_1: 2 Ann_1_2.py",
+            "Bo: 2 Bo_2.zip/main.py",
+            "kid_3: 1 kid_3.zip/1.py",
+            "kid_1: nothing",
+            "- kid_1/main.py: its name tells no problem",
+            "! `Ann_1` is ranked apart from `Ann`",
+        ],
+    );
+}
+
+#[test]
+fn a_problem_may_be_called_like_a_build_folder() {
+    assert_lines(
+        taken_with("sum target", &["Ann/sum.py", "Ann/target/main.py"], &[]),
+        &["Ann: 1 Ann/sum.py", "Ann: 2 Ann/target/main.py"],
     );
 }

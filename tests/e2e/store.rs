@@ -157,9 +157,7 @@ fn pruning_spares_a_judge_at_work() {
     pruned.exits(0).says("Another judge");
     assert_eq!(rows(&finished(judge), "points"), expected);
 
-    scene
-        .judge("cache prune --older-than 1h")
-        .exits(0);
+    scene.judge("cache prune --older-than 1h").exits(0);
     assert!(!files_in(&scene, "folders").is_empty());
     scene.judge("cache").exits(0).says("builds").says("results");
     scene.judge("cache prune --all").exits(0);
