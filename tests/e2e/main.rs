@@ -2,6 +2,8 @@
 
 mod grade;
 mod intake;
+mod limits;
+mod sandbox;
 mod store;
 mod kattis;
 mod plain;
