@@ -156,6 +156,16 @@ pub fn cpu_time(pid: i32) -> Option<Duration> {
     known.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
 
+/// The peak of this process's resident bytes.
+pub fn own_peak_memory() -> u64 {
+    // SAFETY: `rusage` is plain integers, and `getrusage` writes only to it.
+    unsafe {
+        let mut usage: libc::rusage = mem::zeroed();
+        libc::getrusage(libc::RUSAGE_SELF, &mut usage);
+        usage.ru_maxrss as u64 * 1024
+    }
+}
+
 /// A child that has ended. The figures include the children that it waited for.
 pub struct Reaped {
     pub pid: i32,

@@ -30,6 +30,7 @@ struct Thread {
 
 pub struct Meter {
     pub peak_memory: u64,
+    memory_limit: u64,
     pub files: OwnFiles,
     /// The most that mapped files can have added to the peak that the kernel reports.
     mapped_files: u64,
@@ -44,9 +45,10 @@ pub struct Meter {
 }
 
 impl Meter {
-    pub fn new(started: Instant, files: OwnFiles) -> Meter {
+    pub fn new(started: Instant, memory_limit: u64, files: OwnFiles) -> Meter {
         Meter {
             peak_memory: 0,
+            memory_limit,
             files,
             mapped_files: 0,
             reaped_cpu: Duration::ZERO,
@@ -76,7 +78,11 @@ impl Meter {
 
     pub fn add_reaped(&mut self, child: &Reaped) {
         self.reaped_cpu += child.cpu;
-        let peak = child.peak_memory.saturating_sub(self.mapped_files);
+        let mut peak = child.peak_memory.saturating_sub(self.mapped_files);
+        if peak > self.memory_limit && child.peak_memory <= sys::own_peak_memory() {
+            // The figure may be the slot's own, so it proves nothing.
+            peak = self.memory_limit;
+        }
         self.peak_memory = self.peak_memory.max(peak);
     }
 

@@ -3,6 +3,7 @@
 mod bpf;
 mod command;
 mod filter;
+mod footprint;
 mod landlock;
 mod mappings;
 mod meter;

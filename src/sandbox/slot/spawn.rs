@@ -10,6 +10,7 @@ use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
 use super::command::Command;
 use super::filter::SignalFence;
+use super::footprint::Footprint;
 use super::landlock;
 use crate::sandbox::api::Limits;
 use crate::sandbox::sys::{self, Context, checked};
@@ -44,6 +45,7 @@ pub struct Child {
 
 pub struct Spawner {
     stack: Vec<u128>,
+    footprint: Footprint,
 }
 
 /// All that the child needs, made beforehand so that it allocates nothing.
@@ -61,6 +63,7 @@ impl Spawner {
     pub fn new() -> Spawner {
         Spawner {
             stack: Vec::with_capacity(CHILD_STACK_BYTES / size_of::<u128>()),
+            footprint: Footprint::new(),
         }
     }
 
@@ -85,6 +88,7 @@ impl Spawner {
         };
         let stack_top = self.stack.spare_capacity_mut().as_mut_ptr_range().end;
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+        self.footprint.shrink_if_large();
         let started = Instant::now();
         // SAFETY: the child has a stack of its own, and this thread, the only one, is suspended
         // until the child has called `exec` or exited. No signal handler is installed.

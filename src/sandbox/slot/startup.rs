@@ -133,6 +133,7 @@ fn outlive_slot() -> ! {
 fn become_slot(setup: &Setup) -> io::Result<Server> {
     setsid().context("leave the terminal")?;
     set_child_subreaper(Some(getpid())).context("adopt orphans")?;
+    let spawner = Spawner::new();
     let hidden: Vec<PathBuf> = setup.hidden.iter().map(PathBuf::from).collect();
     let scratch = PathBuf::from(&setup.scratch);
     let walls = match setup.level {
@@ -146,7 +147,6 @@ fn become_slot(setup: &Setup) -> io::Result<Server> {
         }
         Level::None => Walls::None,
     };
-    let spawner = Spawner::new();
     if setup.level != Level::None {
         procfs::check_children_are_listed()?;
         set_dumpable_behavior(DumpableBehavior::NotDumpable).context("refuse debuggers")?;

@@ -61,7 +61,7 @@ impl Watch<'_> {
             SAMPLE_INTERVAL
         };
         let mut progress = Progress {
-            meter: Meter::new(self.child.started, files),
+            meter: Meter::new(self.child.started, self.limits.memory, files),
             next_sample: self.child.started + first_interval,
             processes: vec![self.child.pid],
             asked_at: None,
