@@ -14,6 +14,8 @@ const MESSAGE_LINES: usize = 60;
 const MESSAGE_WIDTH: usize = 300;
 const SUPPLY_TESTLIB: &str = "the judge has no testlib.h of its own: get it from \
     github.com/MikeMirzayanov/testlib and put it beside this source (in `files/` of a Polygon package)";
+/// A driver says this of a tool that met the output limit, and removes the file that would show it.
+const FILE_TOO_LARGE: &str = "File size limit exceeded";
 /// What compilers say when the machine let them down.
 const HOST_TROUBLE: [&str; 6] = [
     "No space left on device",
@@ -97,6 +99,9 @@ fn refusal(finished: &Finished, request: &Request, ending: String) -> BuildError
     }
     Rejected(if said.trim().is_empty() {
         ending
+    } else if said.contains(FILE_TOO_LARGE) && !is_quoted(FILE_TOO_LARGE) {
+        let limit = units::size(request.limits.output);
+        format!("the compiler went over its output limit of {limit}")
     } else if said.contains("testlib.h: No such file") {
         format!("{}\n{SUPPLY_TESTLIB}", excerpt(&said))
     } else {
