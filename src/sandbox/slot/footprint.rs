@@ -13,6 +13,8 @@ use crate::sandbox::sys;
 /// More than the code of a tiny run's path, so that a series of such runs never pays for it.
 const TOLERATED_BYTES: u64 = 4 << 20;
 
+const PIECE_BYTES: usize = 32 << 10;
+
 pub struct Footprint {
     /// Read-only mappings with no page that differs from its file.
     clean: Vec<Range<usize>>,
@@ -22,9 +24,14 @@ pub struct Footprint {
 impl Footprint {
     /// Must be called while the slot may still open its own files in `/proc`.
     pub fn new() -> Footprint {
+        let clean = clean_ranges(&procfs::read("/proc/self/smaps").unwrap_or_default());
+        clean.iter().for_each(cut_up);
         Footprint {
-            clean: clean_ranges(&procfs::read("/proc/self/smaps").unwrap_or_default()),
-            clear_refs: File::options().write(true).open("/proc/self/clear_refs").ok(),
+            clean,
+            clear_refs: File::options()
+                .write(true)
+                .open("/proc/self/clear_refs")
+                .ok(),
         }
     }
 
@@ -44,6 +51,22 @@ impl Footprint {
     }
 }
 
+/// One fault can bring in 2 MiB of a file, but never more than its mapping. A harmless flag on
+/// every other piece makes each piece a mapping of its own.
+fn cut_up(range: &Range<usize>) {
+    let piece = PIECE_BYTES.max(rustix::param::page_size());
+    for start in range.clone().step_by(2 * piece) {
+        // SAFETY: this advice only leaves pages out of core dumps.
+        unsafe {
+            libc::madvise(
+                start as *mut _,
+                piece.min(range.end - start),
+                libc::MADV_DONTDUMP,
+            )
+        };
+    }
+}
+
 fn clean_ranges(smaps: &str) -> Vec<Range<usize>> {
     let mut clean = Vec::new();
     let mut candidate = None;
@@ -52,7 +75,9 @@ fn clean_ranges(smaps: &str) -> Vec<Range<usize>> {
             ["Anonymous:", "0", _] => clean.extend(candidate.take()),
             ["Anonymous:", ..] => candidate = None,
             [span, "r--p" | "r-xp", _, _, _, path, ..] if path.starts_with('/') => {
-                let mut ends = span.split('-').flat_map(|end| usize::from_str_radix(end, 16));
+                let mut ends = span
+                    .split('-')
+                    .flat_map(|end| usize::from_str_radix(end, 16));
                 candidate = ends.next().zip(ends.next()).map(|(start, end)| start..end);
             }
             _ => {}

@@ -1,7 +1,7 @@
 //! CPU time is the whole tree's, and the wall clock ends the rest.
 
 use super::figure;
-use crate::sandbox::hosts::{FULL, Host, Quirk, LEVELS, NONE, REDUCED};
+use crate::sandbox::hosts::{FULL, Host, LEVELS, NONE, Quirk, REDUCED};
 use crate::sandbox::{ok_problem, program};
 use crate::support::{Scene, assert_has, message};
 
