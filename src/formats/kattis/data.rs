@@ -56,7 +56,7 @@ pub fn read(package: &Package, warnings: &mut Vec<String>) -> Result<Folder, Inp
             false => fault,
         });
     }
-    warnings.extend(left_out("since they have no `.in` file", &orphans));
+    warnings.extend(left_out("since their input is missing", &orphans));
     if root.folders().all(|folder| folder.name != "secret") {
         warnings.push("data/secret has no tests, so only the samples are judged".into());
     }
@@ -68,7 +68,7 @@ fn is_test_data(file: &Listed) -> bool {
     !file.name.contains(".files/") && file.name.split('/').all(is_named)
 }
 
-/// An input declares a test; answers without one are added to `orphans`.
+/// An input declares a test; answers without one, and links to none, are added to `orphans`.
 fn pair_up(
     package: &Package,
     part: &str,
@@ -86,6 +86,7 @@ fn pair_up(
             "ans" if part == "secret" && !has("in") => {
                 orphans.push(format!("data/{part}/{name}"));
             }
+            "in" if !path.exists() => orphans.push(format!("data/{part}/{name}")),
             "in" if !has("ans") && !package.metadata.interactive => {
                 return Err(InputError::new(path, "this input has no `.ans` file"));
             }

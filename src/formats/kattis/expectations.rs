@@ -173,7 +173,12 @@ fn opts_out(rule: &Yaml) -> bool {
 }
 
 fn pattern(node: &Yaml) -> Result<GlobMatcher, InputError> {
-    let mut builder = GlobBuilder::new(node.key.trim_end_matches('/'));
+    // Spaces may stand around the choices in braces.
+    let mut text = node.key.trim_end_matches('/').to_owned();
+    for spaced in ["{ ", ", ", " ,", " }"] {
+        text = text.replace(spaced, spaced.trim());
+    }
+    let mut builder = GlobBuilder::new(&text);
     let glob = builder
         .literal_separator(true)
         .empty_alternates(true)
@@ -200,12 +205,7 @@ fn add_claims(
         None => Scope::All,
         Some(pattern) => {
             let covered = |index: &usize| covers(pattern, &problem.tests[*index].name);
-            let tests: Vec<usize> = (0..problem.tests.len()).filter(covered).collect();
-            match tests.is_empty() {
-                true if rule.key == "sample" => return Ok(()),
-                true => return Err(rule.error("it matches no test").suggest(&rule.key, KEYS)),
-                false => Scope::Tests(tests),
-            }
+            Scope::Tests((0..problem.tests.len()).filter(covered).collect())
         }
     };
     let verdicts = |node: &Yaml| {
@@ -230,6 +230,9 @@ fn add_claims(
         .iter()
         .filter(|entry| !KEYS.contains(&entry.key.as_str()))
     {
+        if nested.entries().is_err() {
+            return Err(nested.error("unknown key").suggest(&nested.key, KEYS));
+        }
         add_claims(nested, Some(&pattern(nested)?), problem, claims)?;
     }
     Ok(())

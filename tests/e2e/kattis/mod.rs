@@ -135,7 +135,7 @@ fn submissions_yaml_adds_and_replaces_rules() {
     let rules = "
 wrong_answer:
   permitted: [AC, WA, RTE]
-other/{product,zero}.py:
+other/{product, zero}.py:
   sample: {permitted: [AC]}
   secret/h*: {required: [WA]}
 other/folder:
@@ -243,6 +243,7 @@ fn an_untidy_package_loads_and_says_what_is_left_out() {
         ("../g1/1.in", "1.in"),
         ("../g1/1.ans", "1.ans"),
         ("gone", "old.png"),
+        ("gone", "2.in"),
         ("..", "up"),
     ] {
         std::os::unix::fs::symlink(to, scene.path("p/data/secret/g2").join(name)).unwrap();
@@ -256,7 +257,7 @@ fn an_untidy_package_loads_and_says_what_is_left_out() {
     let ran = scene.judge("check p").says("input_validators/format.ctd");
     ran.says("accepted/old.py, submissions/accepted/sum.hs")
         .says("submissions/slow/sum.c")
-        .says("data/secret/lost.ans");
+        .says("data/secret/g2/2.in, data/secret/lost.ans");
 }
 
 #[test]
