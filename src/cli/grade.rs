@@ -137,24 +137,43 @@ impl Grade {
         let most = fits.iter().map(|(cells, _)| *cells).max();
         fits.retain(|(cells, _)| Some(*cells) == most);
         // If none fits, the fault to mend is that of the contest that read furthest into the table.
-        match (&fits[..], faults.into_iter().rev().max_by_key(InputError::line)) {
+        match (
+            &fits[..],
+            faults.into_iter().rev().max_by_key(InputError::line),
+        ) {
             ([(_, only)], _) => Ok(only),
             ([], Some(fault)) => Err(fault.into()),
             _ => {
-                let ids: Vec<&str> = fits.iter().map(|(_, contest)| contest.id.as_str()).collect();
+                let ids: Vec<&str> = fits
+                    .iter()
+                    .map(|(_, contest)| contest.id.as_str())
+                    .collect();
                 let error = InputError::new(&self.submissions, "the files fit several contests");
-                Err(error.help(format!("choose one with --contest: {}", ids.join(", "))).into())
+                Err(error
+                    .help(format!("choose one with --contest: {}", ids.join(", ")))
+                    .into())
             }
         }
     }
 
     /// Loads no problem, so that a broken one in another contest is no obstacle.
-    fn filled_cells(&self, contest: &Contest, submissions: &Submissions, session: &Session) -> Result<usize, InputError> {
-        let names = contest.problems.iter().filter_map(|address| Path::new(address).file_name());
+    fn filled_cells(
+        &self,
+        contest: &Contest,
+        submissions: &Submissions,
+        session: &Session,
+    ) -> Result<usize, InputError> {
+        let names = contest
+            .problems
+            .iter()
+            .filter_map(|address| Path::new(address).file_name());
         let ids: Vec<String> = names.map(|name| name.to_string_lossy().into()).collect();
         let intake = submissions.take_in(contest, &ids, &session.languages)?;
         self.require_attempts(&intake)?;
-        let cells = intake.attempts.iter().map(|attempt| (&attempt.contestant, attempt.problem));
+        let cells = intake
+            .attempts
+            .iter()
+            .map(|attempt| (&attempt.contestant, attempt.problem));
         Ok(cells.collect::<HashSet<_>>().len())
     }
 

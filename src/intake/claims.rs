@@ -131,7 +131,7 @@ pub fn problem_start(stem: &str, context: &Context) -> Option<usize> {
         .match_indices(SEPARATORS)
         .map(|(at, _)| at + 1)
         .filter(|at| !stem[*at..].starts_with(SEPARATORS))
-.filter(leaves_a_name);
+        .filter(leaves_a_name);
     let starts_with_problem = |at: &usize| {
         let first = stem[*at..].split('_').next().unwrap_or_default();
         stem[..*at].ends_with('_') && is_bare(first)
