@@ -63,9 +63,10 @@ pub fn group_points(group: &GroupScore) -> String {
     }
 }
 
-/// `960 numbers, 960 distinct valid positions`.
+/// `960 numbers, 960 distinct valid positions`. After a failure the counts would mislead.
 pub fn round_trip(judgement: &Judgement) -> Option<String> {
-    let count = judgement.round_trip?;
+    let accepted = judgement.verdict == Verdict::Accepted;
+    let count = judgement.round_trip.filter(|_| accepted)?;
     let (case, message) = match &judgement.problem.rules.checker {
         Checker::RoundTrip(trip) if trip.rule == MessageRule::Chess960 => ("number", "position"),
         _ => ("case", "message"),

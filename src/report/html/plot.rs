@@ -10,7 +10,7 @@ use crate::text::units;
 const LEAST_WIDTH: usize = 24;
 /// Where the limit is drawn; bars above it are cut at the top.
 const LIMIT_HEIGHT: f64 = 80.0;
-const LEAST_HEIGHT: f64 = 4.0;
+const LEAST_HEIGHT: f64 = 6.0;
 
 pub struct Bars {
     pub width: usize,
@@ -61,10 +61,9 @@ impl Plot {
         Some(Self {
             bars: Bars::of(judgement, height),
             caption: format!(
-                "CPU time of each test against the limit of {} (dashed). The slowest took {}, {:.1}% of it.",
+                "CPU time of each test against the limit of {} (dashed). The slowest took {}.",
                 units::time(limit),
-                words::time(slowest.result.usage()),
-                share(slowest) * 100.0
+                words::time(slowest.result.usage())
             ),
         })
     }

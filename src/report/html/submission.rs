@@ -6,7 +6,7 @@ use super::Feedback;
 use super::overview;
 use super::pane::{Pane, Pass, Popover, Window};
 use super::plot::Plot;
-use crate::model::{Checker, Judgement, Points, Preview, Report, TestRecord, Verdict};
+use crate::model::{Checker, GroupScore, Judgement, Points, Preview, Report, TestRecord, Verdict};
 use crate::report::words;
 use crate::text::{counted, one_line, printable};
 
@@ -43,7 +43,7 @@ pub struct Submission {
     pub remarks: Vec<(Verdict, String)>,
     pub message: String,
     pub repeat: Option<String>,
-    pub groups: Vec<(String, Verdict, String)>,
+    pub groups: Vec<(Verdict, String)>,
     pub plot: Option<Plot>,
     pub tests: Vec<Row>,
     /// What the list of tests leaves out.
@@ -206,8 +206,6 @@ impl Submission {
             judgement.language.as_ref().map(one_line),
             Some(words::limits(&judgement.limits)),
         ];
-        let groups = judgement.groups.iter();
-        let groups = groups.filter(|_| judgement.groups.len() > 1 && !judgement.is_incomplete());
         let repeat = judgement.repeat.as_ref().filter(|_| is_jury);
         Self {
             index,
@@ -219,20 +217,30 @@ impl Submission {
             remarks: remarks(judgement),
             message: context.message(judgement),
             repeat: repeat.map(one_line),
-            groups: groups
-                .map(|group| {
-                    (
-                        one_line(&group.name),
-                        group.grade,
-                        words::group_points(group),
-                    )
-                })
-                .collect(),
+            groups: groups(judgement),
             plot: Plot::of(judgement),
             tests: rows(judgement, context),
             caveat: context.caveat(judgement),
         }
     }
+}
+
+fn groups(judgement: &Judgement) -> Vec<(Verdict, String)> {
+    if judgement.groups.len() < 2 || judgement.is_incomplete() {
+        return Vec::new();
+    }
+    let label = |group: &GroupScore| {
+        let label = format!("{}: {}", one_line(&group.name), group.grade);
+        match group.max_points {
+            Some(Points::ZERO) if group.grade == Verdict::Skipped => None,
+            Some(Points::ZERO) => Some((group.grade, label)),
+            _ => Some((
+                group.grade,
+                format!("{label} {}", words::group_points(group)),
+            )),
+        }
+    };
+    judgement.groups.iter().filter_map(label).collect()
 }
 
 fn remarks(judgement: &Judgement) -> Vec<(Verdict, String)> {
@@ -286,7 +294,8 @@ impl Row {
     fn figures(judgement: &Judgement, record: &TestRecord) -> Self {
         let (test, result) = (judgement.test(record), &record.result);
         let times: Vec<_> = result.passes.iter().copied().map(words::time).collect();
-        let scores = record.points != Points::ZERO || test.points != Points::ZERO;
+        let lost = result.verdict.is_failure() && test.points != Points::ZERO;
+        let scores = record.points != Points::ZERO || lost;
         let scores = scores && result.verdict != Verdict::JudgeError;
         Self {
             name: one_line(&test.name),

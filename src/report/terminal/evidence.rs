@@ -46,24 +46,23 @@ fn passes(evidence: &Evidence, verdict: Verdict, out: &mut dyn Write) -> io::Res
         1 => what.to_owned(),
         pass => format!("{what} of pass {pass}"),
     };
+    let mut files = Vec::new();
     if let [first, _, ..] = &evidence.passes[..] {
-        excerpt("input of pass 1", &first.input, out)?;
+        files.push(Block::new("input of pass 1", &first.input));
     }
-    excerpt(&title("input"), &last.input, out)?;
+    files.push(Block::new(&title("input"), &last.input));
     let was_checked = matches!(
         verdict,
         Verdict::WrongAnswer | Verdict::PresentationError | Verdict::Partial
     );
-    match (&evidence.diff, &last.transcript) {
-        (Some(window), _) => diff(window, out)?,
-        (None, None) if was_checked || !last.output.is_empty() => {
-            excerpt(&title("output"), &last.output, out)?;
-            if let Some(answer) = evidence.answer.as_ref().filter(|_| was_checked) {
-                excerpt("answer", answer, out)?;
-            }
-        }
-        (None, _) => {}
+    let has_better_view = evidence.diff.is_some() || last.transcript.is_some();
+    if !has_better_view && (was_checked || !last.output.is_empty()) {
+        files.push(Block::new(&title("output"), &last.output));
+        let answer = evidence.answer.as_ref().filter(|_| was_checked);
+        files.extend(answer.map(|answer| Block::new("answer", answer)));
     }
+    side_by_side(&files, out)?;
+    evidence.diff.iter().try_for_each(|d| diff(d, out))?;
     if let Some(transcript) = &last.transcript {
         let title = title("transcript") + " (> solution, < interactor)";
         excerpt(&title, transcript, out)?;
@@ -76,28 +75,70 @@ fn passes(evidence: &Evidence, verdict: Verdict, out: &mut dyn Write) -> io::Res
 
 /// The head of a file under a title, and how much is left out.
 pub fn excerpt(title: &str, excerpt: &Excerpt, out: &mut dyn Write) -> io::Result<()> {
-    if excerpt.is_empty() {
-        return writeln!(out, "  {}", paint(DIM, format!("{title}: empty")));
-    }
-    writeln!(out, "  {}", paint(DIM, title))?;
-    let text = printable(&excerpt.text);
-    let mut lines = text.split_inclusive('\n');
-    for line in lines.by_ref().take(EXCERPT_LINES) {
-        let line = shorten(line.trim_end_matches('\n'), EXCERPT_COLUMNS);
-        let gap = if line.is_empty() { "" } else { " " };
-        writeln!(out, "    {}{gap}{line}", paint(DIM, '│'))?;
-    }
-    let rest = match excerpt.omitted_bytes {
-        0 => match lines.count() {
-            0 => return Ok(()),
-            count => counted(count, "more line"),
-        },
-        bytes => {
-            let unshown = lines.map(str::len).sum::<usize>() as u64;
-            format!("{} more", units::size(bytes.saturating_add(unshown)))
+    side_by_side(&[Block::new(title, excerpt)], out)
+}
+
+/// An excerpt as lines: each a dim lead, then the file's own text.
+struct Block(Vec<(String, String)>);
+
+impl Block {
+    fn new(title: &str, excerpt: &Excerpt) -> Self {
+        let remark = |text: String| (text, String::new());
+        if excerpt.is_empty() {
+            return Self(vec![remark(format!("{title}: empty"))]);
         }
-    };
-    writeln!(out, "    {}", paint(DIM, format!("… {rest}")))
+        let mut block = vec![remark(title.to_owned())];
+        let text = printable(&excerpt.text);
+        let mut lines = text.split_inclusive('\n');
+        for line in lines.by_ref().take(EXCERPT_LINES) {
+            let line = line.trim_end_matches('\n').replace('\t', "→");
+            block.push(("  │ ".to_owned(), shorten(&line, EXCERPT_COLUMNS)));
+        }
+        let unshown: Vec<&str> = lines.collect();
+        if excerpt.omitted_bytes > 0 {
+            let bytes = excerpt
+                .omitted_bytes
+                .saturating_add(unshown.concat().len() as u64);
+            block.push(remark(format!("  … {} more", units::size(bytes))));
+        } else if !unshown.is_empty() {
+            block.push(remark(format!(
+                "  … {}",
+                counted(unshown.len(), "more line")
+            )));
+        }
+        Self(block)
+    }
+
+    /// With the gap to its right.
+    fn width(&self) -> usize {
+        let widths = self
+            .0
+            .iter()
+            .map(|(lead, text)| lead.width() + text.width());
+        widths.max().unwrap_or(0) + 3
+    }
+}
+
+/// One under another where they are too wide for that.
+fn side_by_side(blocks: &[Block], out: &mut dyn Write) -> io::Result<()> {
+    let widths: Vec<usize> = blocks.iter().map(Block::width).collect();
+    if blocks.len() > 1 && widths.iter().sum::<usize>() > style::screen_width() {
+        return blocks.chunks(1).try_for_each(|one| side_by_side(one, out));
+    }
+    for row in 0..blocks.iter().map(|block| block.0.len()).max().unwrap_or(0) {
+        let mut padding = 2;
+        for (block, width) in blocks.iter().zip(&widths) {
+            match block.0.get(row) {
+                Some((lead, text)) => {
+                    write!(out, "{:padding$}{}{text}", "", paint(DIM, lead))?;
+                    padding = width - lead.width() - text.width();
+                }
+                None => padding += width,
+            }
+        }
+        writeln!(out)?;
+    }
+    Ok(())
 }
 
 /// The window with visible whitespace, and a caret under the first difference.

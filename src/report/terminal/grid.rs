@@ -73,19 +73,19 @@ pub fn write(judgements: &[&Judgement], width: usize, out: &mut dyn Write) -> io
     let (lines, figures_width) = style::align(&rows);
     let layout = Layout::new(fullest, figures_width, width);
     heading(judgements, fullest, layout.tests_a_mark, out)?;
+    let indent = layout.beside.map_or(INDENT.len(), |column| column + 2);
     if let Some(names) = layout.group_names(fullest) {
-        let indent = layout.beside.map_or(INDENT.len(), |column| column + 2);
         writeln!(out, "{:indent$}{}", "", paint(DIM, names))?;
     }
     for (judgement, line) in judgements.iter().zip(&lines) {
         let marks = layout.marks(judgement);
-        if layout.beside.is_some() && !marks.is_empty() {
-            writeln!(out, "{line}  {}", painted(&marks))?;
-        } else {
-            writeln!(out, "{}", line.trim_end())?;
-            for part in marks.chunks(layout.room) {
-                writeln!(out, "{INDENT}{}", painted(part).trim_end())?;
-            }
+        let mut parts = marks.chunks(layout.room);
+        match layout.beside.and_then(|_| parts.next()) {
+            Some(first) => writeln!(out, "{line}  {}", painted(first).trim_end())?,
+            None => writeln!(out, "{}", line.trim_end())?,
+        }
+        for part in parts {
+            writeln!(out, "{:indent$}{}", "", painted(part).trim_end())?;
         }
         remarks(judgement, out)?;
     }
@@ -167,7 +167,7 @@ struct Layout<'a> {
     groups: Vec<&'a str>,
     /// The column after which the marks stand, if they fit beside the figures.
     beside: Option<usize>,
-    /// Marks on a line of their own.
+    /// Marks to a line.
     room: usize,
     tests_a_mark: usize,
 }
@@ -183,9 +183,14 @@ impl<'a> Layout<'a> {
             tests_a_mark: 1,
         };
         let needed = layout.marks(fullest).len();
-        if figures_width + 2 + needed <= width {
+        let lines_below = needed.div_ceil(layout.room);
+        let room_beside = width.saturating_sub(figures_width + 2);
+        if lines_below <= MOST_LINES && needed <= room_beside * (lines_below + 1) {
             layout.beside = Some(figures_width);
-        } else if needed > layout.room * MOST_LINES {
+            layout.room = even_lines(needed, room_beside);
+        } else if lines_below <= MOST_LINES {
+            layout.room = even_lines(needed, layout.room);
+        } else {
             // Each group costs a gap, and up to one mark in rounding.
             let overhead = 2 * layout.runs(&fullest.tests).count();
             let room = layout.room.saturating_sub(overhead).max(layout.room / 2);
@@ -214,14 +219,15 @@ impl<'a> Layout<'a> {
     fn group_names(&self, fullest: &Judgement) -> Option<String> {
         let mut line = String::new();
         let runs: Vec<_> = self.runs(&fullest.tests).collect();
-        for (index, run) in runs.iter().enumerate() {
+        for run in &runs {
             let cells = run.len().div_ceil(self.tests_a_mark);
             let name = one_line(self.group(&run[0]));
             let name = name.rsplit('/').next().unwrap_or_default();
-            let name = match cells {
-                _ if index + 1 == runs.len() => shorten(name, cells.max(8)),
-                _ if cells >= name.width().min(4) => shorten(name, cells),
-                _ => String::new(),
+            let fits = cells >= name.width().min(3);
+            let name = if fits {
+                shorten(name, cells)
+            } else {
+                String::new()
             };
             line += &name;
             line += &" ".repeat((cells + 1).saturating_sub(name.width()));
@@ -230,6 +236,12 @@ impl<'a> Layout<'a> {
         let one_line_of_marks = self.marks(fullest).len() <= self.room;
         (runs.len() > 1 && one_line_of_marks && !line.is_empty()).then(|| line.to_owned())
     }
+}
+
+/// How many marks go on a line, so that the last line is no stub.
+fn even_lines(marks: usize, room: usize) -> usize {
+    let lines = marks.div_ceil(room.max(1)).max(1);
+    marks.div_ceil(lines).max(1)
 }
 
 /// The first failure among the tests that share a mark, else a skip, else their success.

@@ -11,7 +11,12 @@ fn masked(scene: &Scene, arguments: &str) -> String {
     let isolation = regex::Regex::new(r#""(full|reduced|none)""#).unwrap();
     let document = isolation.replace(&document, "[LEVEL]");
     let measured = regex::Regex::new(measured).unwrap();
-    measured.replace_all(&document, "${1}_${2}").into_owned()
+    measured
+        .replace_all(&document, |found: &regex::Captures| {
+            let memory = found.get(2).map(|key| format!("{}_", key.as_str()));
+            format!("{}_{}", &found[1], memory.unwrap_or_default())
+        })
+        .into_owned()
 }
 
 #[test]

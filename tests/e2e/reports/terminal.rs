@@ -24,7 +24,6 @@ fn screen(scene: &Scene, arguments: &str, columns: usize, code: i32) -> String {
             r"in [\d.]+ m?s, isolation: .*",
             "in [TIME], isolation: [LEVEL]",
         ),
-        (r"(?m)^ {25,}([a-z])", "[OVER THE MARKS] $1"),
     ];
     varying.iter().fold(ran.stdout, |text, (pattern, mask)| {
         let masked = Regex::new(pattern).unwrap().replace_all(&text, *mask);
@@ -94,6 +93,22 @@ fn many_tests_fit_the_width_and_keep_their_failure() {
         grid[2],
         format!("     {}W{}", ".".repeat(40), ".".repeat(12))
     );
+}
+
+#[test]
+fn groups_are_named_over_their_marks_and_long_rows_wrap_evenly() {
+    let scene = sum("");
+    for number in 3..=40 {
+        scene.write(&format!("problems/sum/tests/large/{number}.in"), "1 1\n");
+        scene.write(&format!("problems/sum/tests/large/{number}.ans"), "2\n");
+    }
+    let mut command = scene.command("run sum good.c");
+    let wide = Ran::from(command.env("COLUMNS", "120").output().unwrap()).stdout;
+    let lines: Vec<&str> = wide.lines().collect();
+    assert_eq!(lines[1].find("large"), lines[2].find(&".".repeat(40)));
+    let narrow = screen(&scene, "run sum good.c", 40, 0);
+    let marks = format!("\n     . .. {}\n     {}\n", ".".repeat(18), ".".repeat(22));
+    assert_has(&narrow, &marks);
 }
 
 /// What a terminal receives from this shell command.
