@@ -84,11 +84,8 @@ fn solution_case(judgement: &Judgement) -> TestCase {
         let why = words::unmet(judgement).unwrap_or_else(|| judgement.message.clone());
         rejection(judgement.verdict, &why, &details())
     };
-    let name = match &judgement.contestant {
-        Some(contestant) => format!("{contestant}: {}", judgement.solution),
-        None => judgement.solution.clone(),
-    };
-    let mut case = TestCase::new(one_line(name), status);
+    let name = words::whose(judgement.contestant.as_ref(), &judgement.solution);
+    let mut case = TestCase::new(name, status);
     case.set_time(judgement.tests.iter().map(wall_time).sum());
     case
 }

@@ -128,9 +128,14 @@ pub fn judged_work(judgement: &Judgement) -> String {
 }
 
 fn work(problem: &str, contestant: Option<&String>, solution: &str) -> String {
+    format!("{} on {}", whose(contestant, solution), one_line(problem))
+}
+
+/// The solution, with its contestant unless its path begins with that name.
+pub fn whose(contestant: Option<&String>, solution: &str) -> String {
     one_line(match contestant {
-        Some(contestant) => format!("{solution} by {contestant} on {problem}"),
-        None => format!("{solution} on {problem}"),
+        Some(name) if !solution.starts_with(name) => format!("{solution} by {name}"),
+        _ => solution.to_owned(),
     })
 }
 

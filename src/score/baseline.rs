@@ -1,6 +1,6 @@
 //! What changed since an earlier run. Only work that both runs did is compared.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use std::time::Duration;
 
 use crate::model::{
@@ -17,15 +17,14 @@ const POINTS_TOLERANCE: f64 = 1e-6;
 
 /// The changes, the worst kind first.
 pub fn compare(baseline: &Baseline, judgements: &[Judgement]) -> Vec<Change> {
-    let mut unmatched: HashMap<_, VecDeque<usize>> = HashMap::new();
-    for (index, old) in baseline.results.iter().enumerate() {
-        let key = key(&old.problem, &old.contestant, &old.solution);
-        unmatched.entry(key).or_default().push_back(index);
-    }
+    let old = baseline.results.iter();
+    let old: Vec<Key> = old.map(|r| key(&r.problem, &r.contestant, &r.solution)).collect();
+    let new = judgements.iter();
+    let new: Vec<Key> = new.map(|j| key(&j.problem.id, &j.contestant, &j.solution)).collect();
+    let (partners, missing) = pair_up(&old, &new);
     let mut changes = Vec::new();
-    for new in judgements {
-        let key = key(&new.problem.id, &new.contestant, &new.solution);
-        let found = match unmatched.get_mut(&key).and_then(VecDeque::pop_front) {
+    for (new, partner) in judgements.iter().zip(partners) {
+        let found = match partner {
             Some(index) => Pair::new(&baseline.results[index], new).changes(),
             None => vec![(ChangeKind::New, now(new))],
         };
@@ -37,8 +36,6 @@ pub fn compare(baseline: &Baseline, judgements: &[Judgement]) -> Vec<Change> {
             message,
         }));
     }
-    let mut missing: Vec<usize> = unmatched.into_values().flatten().collect();
-    missing.sort_unstable();
     for old in missing.into_iter().map(|index| &baseline.results[index]) {
         changes.push(Change {
             kind: ChangeKind::Missing,
@@ -52,13 +49,34 @@ pub fn compare(baseline: &Baseline, judgements: &[Judgement]) -> Vec<Change> {
     changes
 }
 
-fn key<'a>(
-    problem: &'a str,
-    contestant: &'a Option<String>,
-    solution: &'a str,
-) -> (&'a str, Option<&'a str>, &'a str) {
+/// The problem, the contestant and the solution.
+type Key<'a> = (&'a str, Option<&'a str>, &'a str);
+
+fn key<'a>(problem: &'a str, contestant: &'a Option<String>, solution: &'a str) -> Key<'a> {
     let solution = solution.trim_start_matches("./").trim_end_matches('/');
     (problem, contestant.as_deref(), solution)
+}
+
+/// The index of each new result's earlier one, and the earlier ones that are left over.
+fn pair_up(old: &[Key], new: &[Key]) -> (Vec<Option<usize>>, BTreeSet<usize>) {
+    let mut partners = vec![None; new.len()];
+    let mut unmatched: BTreeSet<usize> = (0..old.len()).collect();
+    let exact: fn(Key) -> Key = |key| key;
+    // A contestant's new file takes the place of the one that is gone.
+    let renamed: fn(Key) -> Key = |key| (key.0, key.1, key.1.map_or(key.2, |_| ""));
+    for likeness in [exact, renamed] {
+        let mut waiting: HashMap<Key, VecDeque<usize>> = HashMap::new();
+        for &index in &unmatched {
+            waiting.entry(likeness(old[index])).or_default().push_back(index);
+        }
+        for (partner, key) in partners.iter_mut().zip(new).filter(|(p, _)| p.is_none()) {
+            *partner = waiting.get_mut(&likeness(*key)).and_then(VecDeque::pop_front);
+            if let Some(index) = partner {
+                unmatched.remove(index);
+            }
+        }
+    }
+    (partners, unmatched)
 }
 
 fn now(new: &Judgement) -> String {

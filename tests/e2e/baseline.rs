@@ -60,8 +60,21 @@ fn a_newly_failing_test_is_worse_under_the_same_verdict_and_points() {
         SMALL_C.replace("a < 7000", "a < 7000 && a > 11"),
     );
     assert_eq!(
+        changes(&scene, "grade class --out out", 1),
+        ["worse Boris/sum.c: test samples/1 was AC, now WA"]
+    );
+    assert_has(&scene.read("out/results.json"), "was AC, now WA");
+}
+
+#[test]
+fn a_contestants_new_file_is_compared_with_the_old_one() {
+    let scene = class();
+    save(&scene, "grade class");
+    std::fs::remove_file(scene.path("class/Boris/sum.c")).unwrap();
+    scene.write("class/Boris/1.c", scene.read("broken.c"));
+    assert_eq!(
         changes(&scene, "grade class", 1),
-        ["worse sum.c: test samples/1 was AC, now WA"]
+        ["worse Boris/1.c: WA → CE; 40 → 0 points"]
     );
 }
 

@@ -231,14 +231,13 @@ fn groups(judgement: &Judgement) -> Vec<(Verdict, String)> {
     }
     let label = |group: &GroupScore| {
         let label = format!("{}: {}", one_line(&group.name), group.grade);
-        match group.max_points {
-            Some(Points::ZERO) if group.grade == Verdict::Skipped => None,
-            Some(Points::ZERO) => Some((group.grade, label)),
-            _ => Some((
+        if group.max_points != Some(Points::ZERO) {
+            return Some((
                 group.grade,
                 format!("{label} {}", words::group_points(group)),
-            )),
+            ));
         }
+        (group.grade != Verdict::Skipped).then_some((group.grade, label))
     };
     judgement.groups.iter().filter_map(label).collect()
 }

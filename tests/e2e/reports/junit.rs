@@ -59,7 +59,7 @@ fn any_name_and_output_make_valid_xml() {
     let scene = class();
     let graded = cases(&scene, "grade class", 0);
     assert!(
-        graded.contains(&"sum: <script>alert(1): sum.c failure".to_owned()),
+        graded.contains(&"sum: <script>alert(1)/sum.c failure".to_owned()),
         "{graded:?}"
     );
     scene.write("a\x01\u{FFFF}&.c", scene.read("hostile.c"));
