@@ -18,9 +18,13 @@ const POINTS_TOLERANCE: f64 = 1e-6;
 /// The changes, the worst kind first.
 pub fn compare(baseline: &Baseline, judgements: &[Judgement]) -> Vec<Change> {
     let old = baseline.results.iter();
-    let old: Vec<Key> = old.map(|r| key(&r.problem, &r.contestant, &r.solution)).collect();
+    let old: Vec<Key> = old
+        .map(|r| key(&r.problem, &r.contestant, &r.solution))
+        .collect();
     let new = judgements.iter();
-    let new: Vec<Key> = new.map(|j| key(&j.problem.id, &j.contestant, &j.solution)).collect();
+    let new: Vec<Key> = new
+        .map(|j| key(&j.problem.id, &j.contestant, &j.solution))
+        .collect();
     let (partners, missing) = pair_up(&old, &new);
     let mut changes = Vec::new();
     for (new, partner) in judgements.iter().zip(partners) {
@@ -67,10 +71,15 @@ fn pair_up(old: &[Key], new: &[Key]) -> (Vec<Option<usize>>, BTreeSet<usize>) {
     for likeness in [exact, renamed] {
         let mut waiting: HashMap<Key, VecDeque<usize>> = HashMap::new();
         for &index in &unmatched {
-            waiting.entry(likeness(old[index])).or_default().push_back(index);
+            waiting
+                .entry(likeness(old[index]))
+                .or_default()
+                .push_back(index);
         }
         for (partner, key) in partners.iter_mut().zip(new).filter(|(p, _)| p.is_none()) {
-            *partner = waiting.get_mut(&likeness(*key)).and_then(VecDeque::pop_front);
+            *partner = waiting
+                .get_mut(&likeness(*key))
+                .and_then(VecDeque::pop_front);
             if let Some(index) = partner {
                 unmatched.remove(index);
             }
@@ -125,12 +134,13 @@ impl<'a> Pair<'a> {
             let ordinary = new.problem.tests.iter().filter(|t| !t.exhaustive).count();
             new.tests.len() >= ordinary && new.tests.iter().all(|r| is_decided(r.result.verdict))
         };
+        let ran_enough = if old.tests.is_empty() {
+            ran_all()
+        } else {
+            !left_undone
+        };
         Self {
-            covers_old: if old.tests.is_empty() {
-                ran_all()
-            } else {
-                !left_undone
-            },
+            covers_old: ran_enough || new.verdict == Verdict::CompileError,
             covers_new: covers_new || old.tests.is_empty(),
             old,
             new,

@@ -91,7 +91,9 @@ fn a_page_holds_no_hidden_test_and_nobody_else() {
         assert_has(&index, secret);
         assert!(!page.contains(secret), "{secret}");
     }
-    scene.judge("grade class --out open --feedback all").exits(0);
+    scene
+        .judge("grade class --out open --feedback all")
+        .exits(0);
     let open = scene.read("open/feedback/Boris.html");
     hidden.iter().for_each(|secret| assert_has(&open, secret));
     assert!(!open.contains("Мария"));
