@@ -30,6 +30,7 @@ fn each_naming_is_judged_in_natural_order() {
 fn an_unusable_folder_is_refused_with_the_cause() {
     for (files, cause) in [
         ("notes.md", "no problem here"),
+        ("a/problem.yaml a/1.in a/1.ans", "such as `a` in it"),
         ("1.in", "1.in: this input has no answer"),
         ("1.in 1.out 2.out", "2.out: this answer has no input"),
         ("1.in 1.out input1.txt", "both claim test `1`"),

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::Package;
 use super::yaml::Yaml;
+use super::{Package, keys};
 use crate::formats::left_out;
 use crate::formats::listing::{Listed, files_under, require_file};
 use crate::text::InputError;
@@ -56,6 +56,7 @@ pub fn read(package: &Package, warnings: &mut Vec<String>) -> Result<Folder, Inp
             false => fault,
         });
     }
+    root.warn_of_keys(warnings)?;
     warnings.extend(left_out("since their input is missing", &orphans));
     if root.folders().all(|folder| folder.name != "secret") {
         warnings.push("data/secret has no tests, so only the samples are judged".into());
@@ -142,6 +143,12 @@ impl Folder {
             Some(Entry::Folder(inner)) => inner.insert(package, case, depth + 1),
             _ => Ok(()),
         }
+    }
+
+    fn warn_of_keys(&self, warnings: &mut Vec<String>) -> Result<(), InputError> {
+        warnings.extend(keys::unknown_in_group(&self.settings)?);
+        self.folders()
+            .try_for_each(|inner| inner.warn_of_keys(warnings))
     }
 
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {

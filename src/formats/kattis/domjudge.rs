@@ -27,9 +27,10 @@ pub fn setting(folder: &Path, key: &str) -> Result<Option<(String, usize)>, Inpu
         return Ok(None);
     }
     let setting = |(line, number): (&str, usize)| {
-        let (name, value) = line.split(';').next()?.split_once('=')?;
+        let (name, value) = line.split([';', '#']).next()?.split_once('=')?;
         let value = value.trim().trim_matches(['"', '\'']);
-        (name.trim() == key && !value.is_empty()).then(|| (value.to_owned(), number))
+        (name.trim().eq_ignore_ascii_case(key) && !value.is_empty())
+            .then(|| (value.to_owned(), number))
     };
     Ok(read_text(&path, LARGEST_TEXT)?
         .lines()

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::domjudge;
 use super::yaml::{Yaml, words_of};
+use super::{domjudge, keys};
 use crate::formats::listing::{entries_of, extension, program_text};
 use crate::model::Problem;
 use crate::text::InputError;
@@ -112,6 +112,9 @@ impl Metadata {
         } else if let Some(name) = name_in_statement(folder) {
             problem.title = name;
         }
+        problem
+            .warnings
+            .extend(keys::unknown_in_problem(&self.yaml)?);
         if self.minimises() {
             problem.warnings.push(format!(
                 "{FILE}: `objective: min` is not supported in standings and baselines, where more points are better"

@@ -3,6 +3,7 @@
 mod data;
 mod domjudge;
 mod expectations;
+mod keys;
 mod legacy_groups;
 mod limits;
 mod metadata;

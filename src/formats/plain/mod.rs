@@ -95,6 +95,7 @@ fn first_of(claims: &Claims, roles: [Role; 2], test: &str) -> Result<Option<Path
 /// Tokens are compared, and the tests share 100 points equally.
 pub(super) fn load(folder: &Path, limits: Limits) -> Result<Problem, InputError> {
     let files = files_under(folder)?;
+    refuse_collection(folder, &files)?;
     let found = pair_up(&files)?;
     if found.is_empty() {
         return Err(InputError::new(folder, "no problem here").help(
@@ -130,6 +131,24 @@ pub(super) fn load(folder: &Path, limits: Limits) -> Result<Problem, InputError>
         .into_iter()
         .collect();
     Ok(problem)
+}
+
+/// The tests of a whole contest must not pass for those of one problem.
+fn refuse_collection(folder: &Path, files: &[Listed]) -> Result<(), InputError> {
+    let descriptors = ["/problem.toml", "/problem.yaml", "/problem.xml"];
+    let inner = files.iter().find_map(|file| {
+        descriptors
+            .iter()
+            .find_map(|name| file.name.strip_suffix(name))
+    });
+    match inner {
+        Some(inner) => Err(
+            InputError::new(folder, "this is not one problem, but holds some").help(format!(
+                "name the problems themselves, such as `{inner}` in it"
+            )),
+        ),
+        None => Ok(()),
+    }
 }
 
 /// Nothing in a plain folder says how such a program is to be called.

@@ -76,6 +76,9 @@ impl<'a> Programs<'a> {
             source.flags.push("-D__int64=long long".into());
             source.replacements = windows_formats();
         }
+        source
+            .flags
+            .extend((kind == "pas.dpr").then(|| "-Mdelphi".into()));
         Ok(Some(source))
     }
 

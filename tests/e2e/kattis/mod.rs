@@ -223,7 +223,7 @@ fn included_files_and_constants_reach_solutions() {
 
 #[test]
 fn an_untidy_package_loads_and_says_what_is_left_out() {
-    let metadata = "\u{FEFF}name:\r\n  sv: Summa\r\nlimits:\r\nuuid: 7\r\nvalidation:\r\ngrading:\r\n  show_test_data_groups: yes\r\n";
+    let metadata = "\u{FEFF}name:\r\n  sv: Summa\r\nlimits:\r\nuuid: 7\r\nvalidator_flag: x\r\nvalidation:\r\ngrading:\r\n  show_test_data_groups: yes\r\n";
     let scene = sums(metadata, &[("secret/g1/1", 1, 2)]);
     scene.package(&[
         ("data/generate.sh", ""),
@@ -257,6 +257,7 @@ fn an_untidy_package_loads_and_says_what_is_left_out() {
     let ran = scene.judge("check p").says("input_validators/format.ctd");
     ran.says("accepted/old.py, submissions/accepted/sum.hs")
         .says("submissions/slow/sum.c")
+        .says("did you mean `validator_flags`")
         .says("data/secret/g2/2.in, data/secret/lost.ans");
 }
 
@@ -293,6 +294,7 @@ fn what_would_be_judged_wrongly_is_refused_by_file_and_key() {
             "limits:\n  memory: lots",
             "problem.yaml:2: `memory`",
         ),
+        ("problem.yaml", "limits: 5", "`limits`: expected keys"),
         ("problem.yaml", "name: [", "not valid YAML"),
         (
             "data/testdata.yaml",
