@@ -71,7 +71,7 @@ pub fn valid_code(protocol: Protocol) -> i32 {
     }
 }
 
-/// All that a jury program left when it exited. The texts are printable.
+/// All that a jury program left when it exited.
 #[derive(Debug, Default)]
 pub struct Statement {
     pub code: i32,

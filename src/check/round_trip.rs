@@ -99,15 +99,16 @@ impl<'a> Trip<'a> {
             if got == case.as_bytes() {
                 continue;
             }
-            let fate = match got.is_empty() {
-                true => "was not decoded: the output ends before it".into(),
-                false => format!("was decoded as {}", quoted(got)),
+            let fate = match (got.is_empty(), quoted(got)) {
+                (true, _) => "was not decoded: the output ends before it".into(),
+                (false, got) => format!(
+                    "was decoded as {got}; either the decoding is wrong, or two {a_case}s share one {a_message}"
+                ),
             };
             let message = self.pairs.get(index).map(|pair| &pair.message);
             let message = self.wording.message(message.map_or("", String::as_str));
             let why = format!(
-                "its {a_message} {message}, at place {} of this run's input, {fate}; \
-                 decoding must give back the same {a_case}",
+                "its {a_message} {message}, at place {} of this run's input, {fate}",
                 place + 1
             );
             return Err(self.about(index, &why));

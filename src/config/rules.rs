@@ -148,6 +148,13 @@ pub fn rules(
         let cause = "a round-trip problem can't have an interactor";
         return Err(document.error(&interactor.source, cause));
     }
+    if let (Some(_), Some(interactor)) = (&spec.checker, &spec.interactor)
+        && interactor.protocol.unwrap_or_default() != Protocol::Testlib
+    {
+        let cause = "only a `testlib` interactor leaves an output for a checker";
+        let help = "remove `[checker]`; this interactor's word is final";
+        return Err(document.error(&interactor.source, cause).help(help));
+    }
     if let Some(passes) = spec.passes.as_ref().filter(|passes| ***passes > 1)
         && rules.jury().next().is_none()
     {

@@ -6,6 +6,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use super::Stop;
 use crate::sandbox::{Data, Entry, Folder, Placed};
 use crate::store::Content;
+use crate::text::decode;
 
 /// How much of a program's stderr is searched for what it has to say.
 const MOST_SAID: u64 = 64 << 10;
@@ -47,7 +48,7 @@ pub fn head(file: &mut (impl Read + Seek), most: u64) -> io::Result<Vec<u8>> {
 }
 
 pub fn first_words(file: &mut File) -> io::Result<String> {
-    Ok(String::from_utf8_lossy(&head(file, MOST_SAID)?).into_owned())
+    Ok(as_text(&head(file, MOST_SAID)?))
 }
 
 pub fn last_words(file: &mut File) -> io::Result<String> {
@@ -57,7 +58,15 @@ pub fn last_words(file: &mut File) -> io::Result<String> {
         file.seek(SeekFrom::Start(size.saturating_sub(MOST_SAID)))?;
         file.take(MOST_SAID).read_to_end(&mut bytes)?;
     }
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(as_text(&bytes))
+}
+
+/// Jury programs written on Windows often speak cp1251. What was cut to size is no proof of that.
+fn as_text(bytes: &[u8]) -> String {
+    match bytes.len() as u64 {
+        MOST_SAID => String::from_utf8_lossy(bytes).into_owned(),
+        _ => decode(bytes).text,
+    }
 }
 
 /// The regular file of this name, if the run left one.

@@ -53,7 +53,9 @@ fn solution(encode: &str, decode: &str) -> Scene {
 
 fn runs(result: &Value) -> usize {
     let tests = result["tests"].as_array().unwrap().iter();
-    tests.map(|test| test["passes"].as_array().unwrap().len()).sum()
+    tests
+        .map(|test| test["passes"].as_array().unwrap().len())
+        .sum()
 }
 
 #[test]
@@ -85,11 +87,9 @@ fn an_invalid_position_is_named_by_its_number_and_rule() {
 fn two_numbers_on_one_position_are_both_named() {
     let scene = solution("if (x == 402) rank = position(17)", "");
     let result = scene.expect("chess960 s.cpp", "WA");
-    let messages = column(&result["tests"], "message").join("\n");
-    for part in ["x = 402", "17"] {
+    for part in ["x = 402", "17", "two numbers share one position"] {
         assert_has(message(&result), part);
     }
-    assert_has(&messages, "two numbers share one position");
 }
 
 #[test]
@@ -111,7 +111,9 @@ fn a_number_that_rides_on_t_fails_the_audit_which_repeats_with_both_tests() {
     let result = scene.expect("chess960 s.cpp", "WA");
     let said = message(&result);
     let named = said.split("in test ").skip(1);
-    let tests: Vec<&str> = named.filter_map(|rest| rest.split([' ', ',']).next()).collect();
+    let tests: Vec<&str> = named
+        .filter_map(|rest| rest.split([' ', ',']).next())
+        .collect();
     assert_eq!(tests.len(), 2, "{said}");
 
     let shown = scene.judge("run chess960 s.cpp").exits(1).stdout;

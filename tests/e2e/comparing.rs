@@ -57,11 +57,17 @@ fn only_finite_decimals_are_numbers() {
 fn a_tolerance_includes_its_bound_and_spares_no_integer() {
     judged(
         "kind = 'float'\nabsolute = 1e-6",
-        &[("0.100000", b"0.100001", "AC"), ("0.100000", b"0.1000011", "WA")],
+        &[
+            ("0.100000", b"0.100001", "AC"),
+            ("0.100000", b"0.1000011", "WA"),
+        ],
     );
     let tests = judged(
         "kind = 'float'\nrelative = 1e-6",
-        &[("1000000000", b"1000000001", "WA"), ("1000000000.0", b"1000000001", "AC")],
+        &[
+            ("1000000000", b"1000000001", "WA"),
+            ("1000000000.0", b"1000000001", "AC"),
+        ],
     );
     assert_has(message(&tests[0]), "must be met exactly");
 }
@@ -70,7 +76,10 @@ fn a_tolerance_includes_its_bound_and_spares_no_integer() {
 fn a_kattis_package_keeps_its_own_rule_for_integers_and_case() {
     let scene = Scene::new();
     scene
-        .write("p/problem.yaml", "validator_flags: float_relative_tolerance 1e-6\n")
+        .write(
+            "p/problem.yaml",
+            "validator_flags: float_relative_tolerance 1e-6\n",
+        )
         .write("p/.timelimit", "2\n")
         .write("p/data/secret/1.in", "yes 1000000001\n")
         .write("p/data/secret/1.ans", "YES 1000000000\n")
@@ -81,9 +90,16 @@ fn a_kattis_package_keeps_its_own_rule_for_integers_and_case() {
 #[test]
 fn line_ends_and_byte_order_marks_make_no_difference() {
     let forms = ["1 2\n3\n", "1 2\r\n3\r\n", "\u{FEFF}1 2\n3\n", "1 2\n3"];
-    let pairs = forms.iter().flat_map(|a| forms.map(|b| (*a, b.as_bytes(), "AC")));
+    let pairs = forms
+        .iter()
+        .flat_map(|a| forms.map(|b| (*a, b.as_bytes(), "AC")));
     let rows: Vec<Row> = pairs.collect();
-    for checker in ["", FLOAT, "kind = 'lines'", "kind = 'lines'\nany-order = true"] {
+    for checker in [
+        "",
+        FLOAT,
+        "kind = 'lines'",
+        "kind = 'lines'\nany-order = true",
+    ] {
         judged(checker, &rows);
     }
 }
@@ -132,7 +148,10 @@ fn lines_keep_inner_spaces_and_may_ignore_case_and_order() {
     );
     let tests = judged(
         "kind = 'lines'\nignore-case = true\nany-order = true",
-        &[("Да\nno\n", "NO\nдА\n".as_bytes(), "AC"), ("a\nb\n", b"a\na\n", "WA")],
+        &[
+            ("Да\nno\n", "NO\nдА\n".as_bytes(), "AC"),
+            ("a\nb\n", b"a\na\n", "WA"),
+        ],
     );
     assert_eq!(
         message(&tests[1]),
@@ -171,7 +190,11 @@ fn one_wrong_token_in_fifty_megabytes_is_found_and_shown_briefly() {
     const ONE_LONG_LINE: &str = r#"import sys
 sys.stdout.write("1234 " * 9_000_000 + "1235 " + "1234 " * 999_999)"#;
     let scene = Scene::with_own_cache();
-    scene.problem("p", "[limits]\ntime = '10s'", &[("", &("1234 ".repeat(10_000_000) + "\n"))]);
+    scene.problem(
+        "p",
+        "[limits]\ntime = '10s'",
+        &[("", &("1234 ".repeat(10_000_000) + "\n"))],
+    );
     scene.write("long.py", ONE_LONG_LINE);
     let ran = scene.judge("run p long.py").exits(1);
     let ran = ran.says("line 1, column 45000001: expected `1234`, got `1235`");

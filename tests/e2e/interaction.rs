@@ -89,8 +89,14 @@ fn a_crashed_interactor_is_the_jurys_fault() {
 fn the_transcript_is_shown_on_failure_and_kept() {
     let scene = scene("", "testlib", DOUBLING);
     scene.write("s.py", "print(int(input()) + 1)");
-    scene.judge("run p s.py --rerun").exits(1).says("< 21").says("> 22");
-    scene.write("s.py", DOUBLES).expect("p s.py --keep kept", "AC");
+    scene
+        .judge("run p s.py --rerun")
+        .exits(1)
+        .says("< 21")
+        .says("> 22");
+    scene
+        .write("s.py", DOUBLES)
+        .expect("p s.py --keep kept", "AC");
     assert_eq!(scene.read("kept/p/s.py/1/transcript"), "< 21\n> 42\n");
     assert_eq!(scene.read("kept/p/s.py/1/answer"), "42\n");
 }
@@ -102,10 +108,21 @@ fn what_a_testlib_interactor_writes_goes_to_the_checker() {
     compared.write("p/tests/1.ans", "43\n");
     assert_has(&judged(&compared, DOUBLES, "WA"), "expected `43`, got `42`");
 
-    let checked = scene("[checker]\nkind = 'program'\nsource = 'c.py'", "testlib", DOUBLING);
+    let checked = scene(
+        "[checker]\nkind = 'program'\nsource = 'c.py'",
+        "testlib",
+        DOUBLING,
+    );
     let checker = "import sys\nprint('points', open(sys.argv[2]).read(), file=sys.stderr)\nexit(7)";
     checked.write("p/c.py", checker).write("s.py", DOUBLES);
     assert_eq!(checked.expect("p s.py", "PARTIAL")["points"], 42.0);
+}
+
+#[test]
+fn no_other_interactor_can_have_a_checker() {
+    let scene = scene("[checker]\nkind = 'tokens'", "kattis", DOUBLING);
+    let ran = scene.write("s.py", DOUBLES).judge("run p s.py").exits(2);
+    ran.says("only a `testlib` interactor");
 }
 
 #[test]
@@ -143,8 +160,13 @@ if not secret:
     with open(sys.argv[3] + 'nextpass.in', 'w') as f: print(got, 'secret', file=f)
 sys.exit(42)";
     let scene = scene("passes = 2", "kattis", interactor);
-    scene.write("s.py", DOUBLES).expect("p s.py --keep kept", "AC");
-    assert_eq!(scene.read("kept/p/s.py/1/pass-2.transcript"), "< 42\n> 84\n");
+    scene
+        .write("s.py", DOUBLES)
+        .expect("p s.py --keep kept", "AC");
+    assert_eq!(
+        scene.read("kept/p/s.py/1/pass-2.transcript"),
+        "< 42\n> 84\n"
+    );
     assert_has(&judged(&scene, "input(); print(42)", "WA"), "pass 2: ");
 }
 
@@ -180,13 +202,18 @@ fn polygon_runs_twice_with_an_interactor_in_neither_one_or_both_runs() {
     let interactors = [
         (String::new(), [false, false]),
         (format!("<interactor>{source}</interactor>"), [true, false]),
-        (format!("<interactor>{source}{both}</interactor>"), [true, true]),
+        (
+            format!("<interactor>{source}{both}</interactor>"),
+            [true, true],
+        ),
     ];
     for (interactor, talks) in interactors {
         let scene = run_twice(&interactor);
-        scene.write("s.py", DOUBLES).expect("p s.py --keep kept", "AC");
-        assert_eq!(scene.read("kept/p/s.py/1/pass-2.input"), "42\n");
-        let kept = |name| scene.path(&format!("kept/p/s.py/1/{name}")).exists();
+        scene
+            .write("s.py", DOUBLES)
+            .expect("p s.py --keep kept", "AC");
+        assert_eq!(scene.read("kept/p/s.py/01/pass-2.input"), "42\n");
+        let kept = |name| scene.path(&format!("kept/p/s.py/01/{name}")).exists();
         assert_eq!(["transcript", "pass-2.transcript"].map(kept), talks);
         assert_has(&judged(&scene, "input(); print(42)", "WA"), "pass 2: ");
     }

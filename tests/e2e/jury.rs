@@ -50,10 +50,20 @@ sys.exit(int(code))";
             ("1 no prefix", "WA", 0.0, "no prefix"),
             ("2 wrong output format no number", "PE", 0.0, "no number"),
             ("3 FAIL better than ours", "JE", 0.0, "better than ours"),
-            ("7 points 2.5 near", "PARTIAL", 2.5, "25% of the points: near"),
+            (
+                "7 points 2.5 near",
+                "PARTIAL",
+                2.5,
+                "25% of the points: near",
+            ),
             ("7 points 10", "AC", 10.0, ""),
             ("7 points 0 far", "WA", 0.0, "far"),
-            ("7 points 11 generous", "JE", 0.0, "awarded 11, but the range is 0 to 10: generous"),
+            (
+                "7 points 11 generous",
+                "JE",
+                0.0,
+                "awarded 11, but the range is 0 to 10: generous",
+            ),
             ("40 partially correct (40) some", "PARTIAL", 4.0, "some"),
             ("9 what", "JE", 0.0, "the checker exited with code 9: what"),
         ],
@@ -106,13 +116,23 @@ print(words, file=sys.stderr)";
 }
 
 #[test]
+fn a_checkers_words_may_be_in_cp1251_and_stay_text() {
+    let checker = "import sys\nsys.stderr.buffer.write('нет\\x1b[2J'.encode('cp1251'))\nexit(1)";
+    rulings("testlib", checker, &[("1", "WA", 0.0, r"нет\x1b[2J")]);
+}
+
+#[test]
 fn a_broken_checker_is_the_jurys_fault_in_any_language() {
     let aborts = "#include <stdio.h>\n#include <stdlib.h>
 int main(void) { fputs(\"no table\", stderr); abort(); }";
     let java = "public class Check { public static void main(String[] a) {
 throw new IllegalStateException(\"no table\"); } }";
     let checkers = [
-        ("check.c", "int main(void) { return no_table; }", "doesn't build"),
+        (
+            "check.c",
+            "int main(void) { return no_table; }",
+            "doesn't build",
+        ),
         ("check.c", aborts, "SIGABRT"),
         ("check.py", "raise KeyError('no table')", "KeyError"),
         ("Check.java", java, "IllegalStateException"),
@@ -133,7 +153,10 @@ fn a_checker_that_hangs_is_the_jurys_fault() {
     let hangs = "import sys, time\nprint('stuck', file=sys.stderr, flush=True)\ntime.sleep(25)";
     let scene = Scene::new();
     scene
-        .write("p/problem.yaml", "validation: custom\nlimits:\n  validation_time: 1\n")
+        .write(
+            "p/problem.yaml",
+            "validation: custom\nlimits:\n  validation_time: 1\n",
+        )
         .write("p/output_validators/check.py", hangs)
         .write("p/data/secret/1.in", "1\n")
         .write("p/data/secret/1.ans", "1\n")
@@ -171,7 +194,13 @@ fn passes(test: &Value) -> usize {
 
 #[test]
 fn a_checker_leads_through_passes_with_notes_that_last_one_test() {
-    let inputs = ["4 0 accept", "2 0 accept", "3 0 reject", "5 0 accept", "2 0 both"];
+    let inputs = [
+        "4 0 accept",
+        "2 0 accept",
+        "3 0 reject",
+        "5 0 accept",
+        "2 0 both",
+    ];
     for protocol in ["kattis", "testlib", "cms"] {
         let checker = counting_checker(protocol);
         let scene = scene("passes = 4", protocol, ("check.py", &checker), &inputs);
@@ -189,5 +218,8 @@ fn a_checker_leads_through_passes_with_notes_that_last_one_test() {
 fn a_problem_of_one_pass_allows_no_second() {
     let checker = counting_checker("testlib");
     let scene = scene("", "testlib", ("check.py", &checker), &["2 0 accept"]);
-    assert_has(message(&scene.expect("p echo.c", "JE")), "allows only 1 pass");
+    assert_has(
+        message(&scene.expect("p echo.c", "JE")),
+        "allows only 1 pass",
+    );
 }

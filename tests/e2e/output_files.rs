@@ -66,6 +66,15 @@ fn only_a_regular_file_is_an_output() {
 
 #[test]
 fn the_output_limit_holds_for_the_file_and_its_holes() {
-    judged("with open('OUTPUT.txt', 'w') as f: f.write('7' + ' ' * 3_000_000)", "OLE");
-    judged("with open('OUTPUT.txt', 'w') as f: f.seek(3_000_000); f.write('7')", "OLE");
+    let fills = [
+        "for (int i = 0; i < 3000000; i++) fputc(' ', f)",
+        "fseek(f, 3000000, SEEK_SET)",
+    ];
+    for fill in fills {
+        let source = format!(
+            "#include <stdio.h>
+int main(void) {{ FILE *f = fopen(\"OUTPUT.txt\", \"w\"); {fill}; fputc('7', f); }}"
+        );
+        scene().write("s.c", source).expect("p s.c", "OLE");
+    }
 }

@@ -52,20 +52,29 @@ fn on_grid(keys: &str, pack: &str, unpack: &str, verdict: &str) -> String {
 #[test]
 fn a_second_problem_needs_no_code() {
     let scene = scene(GRID, &TESTS);
-    scene.write("s.py", grid_solution(r"letters(x, y) + ' \r\n'", "*numbers(m)"));
+    scene.write(
+        "s.py",
+        grid_solution(r"letters(x, y) + ' \r\n'", "*numbers(m)"),
+    );
     let result = scene.expect("p s.py --keep kept", "AC");
     assert_eq!(result["round_trip"]["distinct_cases"], 4);
     assert_eq!(result["round_trip"]["distinct_messages"], 4);
     assert_eq!(column(&result["tests"], "message"), ["", "", ""]);
     assert_eq!(scene.read("kept/p/s.py/2/output"), "ej \r\n\nab \r\n\n");
-    assert_eq!(scene.read("kept/p/s.py/2/pass-2.input"), "unpack\n2\nab\nej\n");
+    assert_eq!(
+        scene.read("kept/p/s.py/2/pass-2.input"),
+        "unpack\n2\nab\nej\n"
+    );
     assert_eq!(scene.read("kept/p/s.py/2/pass-2.output"), "0 1\n4 9\n");
 }
 
 #[test]
 fn a_failure_names_its_pass_and_its_case() {
     let said = on_grid("", "letters(x, y, y)", "*numbers(m[:2])", "WA");
-    assert_has(&said, "pass 1 (pack): case 1 (`0 1`): the message `abb` does not match");
+    assert_has(
+        &said,
+        "pass 1 (pack): case 1 (`0 1`): the message `abb` does not match",
+    );
     let said = on_grid("", "letters(y, x)", "*numbers(m)", "WA");
     assert_has(&said, "pass 2 (unpack): case ");
     let said = on_grid("", "letters(x, y)", "1 // 0", "RE");
