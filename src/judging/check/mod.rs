@@ -1,5 +1,6 @@
 //! `judge check`: are the problems' tests, jury programs and solutions what their authors say?
 
+mod answers;
 mod checker_probes;
 mod inputs;
 mod margins;
@@ -18,9 +19,18 @@ pub fn check(engine: &Engine, problems: Vec<Named>) -> Result<Report, Error> {
     all.retain(|prepared| !prepared.tests.is_empty());
     let mut findings = validate(engine, &all)?;
     findings.extend(inputs::stale(engine, &all)?);
-    findings.extend(checker_probes::probe(engine, &all)?);
     findings.extend(all.iter().flat_map(inputs::duplicates));
-    let judgements = judge_own_solutions(engine, &all)?;
+    let mut judgements = judge_own_solutions(engine, &all)?;
+    if !engine.is_interrupted() {
+        let before = findings.len();
+        for prepared in &mut all {
+            findings.extend(answers::replace_spoiled(engine, prepared, &judgements)?);
+        }
+        if findings.len() > before {
+            judgements = judge_own_solutions(engine, &all)?;
+        }
+        findings.extend(checker_probes::probe(engine, &all)?);
+    }
     findings.extend(margins::warnings(engine, &all, &judgements));
     let mut report = engine.report_of(&all, judgements);
     report.findings.extend(findings);
