@@ -1,0 +1,206 @@
+//! Fuzz targets for the parsers. `scripts/fuzz` drives them, and a test replays `fuzz/seeds`.
+//!
+//! Each must end without a panic on any bytes, and keep the promises that it asserts.
+
+mod folder;
+
+use std::io::Cursor;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use crate::check::protocol::{Role, Statement, ruling};
+use crate::check::{Trip, compare};
+use crate::compile::Languages;
+use crate::config::{Workspace, load_problem};
+use crate::intake::Submissions;
+use crate::model::{
+    Baseline, Comparer, Contest, ContestScoring, MessageRule, Problem, Protocol, RoundTrip,
+    TestResult, Tolerance, Verdict,
+};
+use crate::score::{resumption_points, tally};
+use crate::store::Store;
+use crate::text::{InputError, printable};
+use crate::{archive, formats};
+
+static BARE: LazyLock<Workspace> = LazyLock::new(|| Workspace::bare(Path::new("absent")).unwrap());
+
+/// Feeds `data` to the named target.
+pub fn feed(target: &str, data: &[u8]) {
+    match target {
+        "specs" => specs(data),
+        "packages" => packages(data),
+        "submissions" => submissions(data),
+        "zips" => zips(data),
+        "outputs" => outputs(data),
+        _ => panic!("no fuzz target `{target}`"),
+    }
+}
+
+/// `judge.toml`, `problem.toml`, tests as they are saved, and baselines.
+fn specs(data: &[u8]) {
+    let folder = folder::spread(data);
+    let root = folder.path();
+    _ = Workspace::load(root).map_err(show);
+    _ = Baseline::read(&root.join("baseline.json")).map_err(show);
+    score(load_problem(
+        root,
+        &Workspace {
+            root: root.into(),
+            ..BARE.clone()
+        },
+    ));
+}
+
+/// Kattis and Polygon packages, and plain folders.
+fn packages(data: &[u8]) {
+    score(formats::load(
+        folder::spread(data).path(),
+        BARE.limits,
+        &BARE.languages,
+    ));
+}
+
+/// A problem that loads holds each of its tests in one group, and can be scored.
+fn score(loaded: Result<Problem, InputError>) {
+    let Ok(problem) = loaded.map_err(show) else {
+        return;
+    };
+    let mut grouped = problem.scoring.tests();
+    grouped.sort_unstable();
+    assert!(grouped.into_iter().eq(0..problem.tests.len()));
+    let accepted = TestResult::new(Verdict::Accepted, "");
+    tally(&problem, &vec![Some(&accepted); problem.tests.len()]);
+    resumption_points(&problem);
+}
+
+fn show(error: InputError) {
+    error.annotated();
+    assert!(!error.to_string().contains('\x1b'), "{error:?}");
+}
+
+/// Contestants' file names, `submissions.csv`, and the sources themselves.
+fn submissions(data: &[u8]) {
+    let (folder, cache) = (folder::spread(data), tempfile::tempdir().unwrap());
+    let store = Store::open(cache.path()).unwrap();
+    let languages = Languages::new(BARE.languages.clone());
+    let contest = Contest {
+        id: "contest".into(),
+        title: String::new(),
+        problems: vec!["sum".into(), "reversi-winner".into()],
+        scoring: ContestScoring::Icpc,
+        penalty_minutes: 20,
+        start: data
+            .len()
+            .is_multiple_of(2)
+            .then(|| "2025-03-01 10:00".into()),
+    };
+    let opened = Submissions::open(folder.path(), cache.path(), &[]).ok();
+    let intake = opened.and_then(|all| {
+        all.take_in(&contest, &contest.problems, &languages)
+            .map_err(show)
+            .ok()
+    });
+    for (index, attempt) in intake
+        .iter()
+        .flat_map(|intake| &intake.attempts)
+        .enumerate()
+    {
+        assert!(attempt.problem < contest.problems.len());
+        if let Ok(source) = attempt.source(&cache.path().join(index.to_string())) {
+            _ = languages.snapshot(&source, &store);
+        }
+    }
+}
+
+/// Nothing is written outside the destination, and no link inside it.
+fn zips(data: &[u8]) {
+    let folder = tempfile::tempdir().unwrap();
+    let (zip, inside) = (folder.path().join("a.zip"), folder.path().join("a/b/c"));
+    std::fs::write(&zip, data).unwrap();
+    std::fs::create_dir_all(&inside).unwrap();
+    _ = archive::unpack(&zip, &inside);
+    for entry in walkdir::WalkDir::new(folder.path()).into_iter().flatten() {
+        let path = entry.path();
+        assert!(!entry.path_is_symlink());
+        assert!(path == zip || path.starts_with(&inside) || inside.starts_with(path));
+    }
+}
+
+/// Comparers, round trips and jury protocols. Three texts, apart by `|`.
+fn outputs(data: &[u8]) {
+    let mut texts = data.splitn(3, |byte| *byte == b'|');
+    let [first, second, third] = [(); 3].map(|()| texts.next().unwrap_or_default());
+    let tolerance = Tolerance {
+        absolute: Some(1e-6),
+        relative: Some(1e-6),
+    };
+    let flag = data.len().is_multiple_of(2);
+    for comparer in [
+        Comparer::Tokens { ignore_case: flag },
+        Comparer::Lines {
+            ignore_case: flag,
+            any_order: false,
+        },
+        Comparer::Lines {
+            ignore_case: flag,
+            any_order: true,
+        },
+        Comparer::Exact,
+        Comparer::Float(tolerance),
+        Comparer::Kattis {
+            case_sensitive: false,
+            space_change_sensitive: flag,
+            tolerance,
+        },
+    ] {
+        let rejection =
+            |output| compare(&comparer, &mut Cursor::new(first), &mut Cursor::new(output)).unwrap();
+        assert_eq!(rejection(first), None);
+        assert!(
+            rejection(second)
+                .is_none_or(|rejection| rejection.message == printable(&rejection.message))
+        );
+    }
+    let words = RoundTrip {
+        rule: MessageRule::Any,
+        message_lines: 1,
+        counted: flag,
+        ..RoundTrip::chess960()
+    };
+    for rules in [RoundTrip::chess960(), words] {
+        _ = Trip::new(&rules, first)
+            .and_then(|mut trip| trip.encoded(second).and_then(|_| trip.decoded(third)));
+    }
+    let said = Statement {
+        code: [0, 1, 2, 3, 7, 42, 43, 50][data.len() % 8],
+        stdout: printable(first),
+        stderr: printable(second),
+        score: Some(printable(third)),
+        ..Statement::default()
+    };
+    for protocol in [Protocol::Testlib, Protocol::Kattis, Protocol::Cms] {
+        ruling(protocol, Role::Checker, &said, None::<()>);
+    }
+}
+
+#[test]
+fn seeds_and_past_findings_pass() {
+    let seeds = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds");
+    let mut targets = std::collections::BTreeSet::new();
+    for seed in walkdir::WalkDir::new(seeds).min_depth(2) {
+        let seed = seed.unwrap().into_path();
+        let target = seed
+            .parent()
+            .unwrap()
+            .file_name()
+            .unwrap()
+            .to_str()
+            .unwrap();
+        feed(target, &std::fs::read(&seed).unwrap());
+        targets.insert(target.to_owned());
+    }
+    assert_eq!(
+        Vec::from_iter(targets),
+        ["outputs", "packages", "specs", "submissions", "zips"]
+    );
+}
