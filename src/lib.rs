@@ -17,6 +17,11 @@ mod compile;
 mod config;
 mod exec;
 mod formats;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub mod fuzzing;
+#[cfg(all(test, not(fuzzing)))]
+mod fuzzing;
 mod intake;
 mod judging;
 mod library;

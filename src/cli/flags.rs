@@ -22,6 +22,10 @@ pub struct MachineFlags {
     /// How far runs are kept from this machine; a named level is given or refused
     #[arg(long, value_name = "LEVEL", default_value = "auto")]
     pub sandbox: SandboxChoice,
+    /// Have the workers of this NATS server do the runs
+    #[cfg(feature = "cluster")]
+    #[arg(long, value_name = "URL")]
+    pub cluster: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

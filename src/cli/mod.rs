@@ -16,6 +16,8 @@ mod run;
 mod schema;
 mod session;
 mod stress;
+#[cfg(feature = "cluster")]
+mod worker;
 
 use std::process::ExitCode;
 
@@ -45,6 +47,8 @@ enum Command {
     Check(check::Check),
     Run(run::Run),
     Grade(grade::Grade),
+    #[cfg(feature = "cluster")]
+    Worker(worker::Work),
     List(list::List),
     Cache(cache::Cache),
     Stress(stress::StressTest),
@@ -62,6 +66,8 @@ impl Command {
             Self::Check(command) => command.execute(),
             Self::Run(command) => command.execute(),
             Self::Grade(command) => command.execute(),
+            #[cfg(feature = "cluster")]
+            Self::Worker(command) => command.execute(),
             Self::List(command) => command.execute(),
             Self::Cache(command) => command.execute(),
             Self::Stress(command) => command.execute(),

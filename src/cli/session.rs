@@ -58,12 +58,7 @@ impl Session {
             .chain(&options.keep)
             .cloned()
             .collect();
-        let settings = self.local_settings(machine, hidden)?;
-        let executor = Arc::new(Local::start(
-            &settings,
-            self.store.clone(),
-            self.languages.clone(),
-        )?);
+        let executor = self.executor(machine, hidden)?;
         cancel_on_signal(executor.clone())?;
         let (store, languages) = (self.store.clone(), self.languages.clone());
         Ok(Engine::new(
@@ -73,6 +68,23 @@ impl Session {
             Arc::new(Progress::new()),
             options,
         ))
+    }
+
+    fn executor(
+        &self,
+        machine: &MachineFlags,
+        hidden: Vec<PathBuf>,
+    ) -> Result<Arc<dyn Executor>, Error> {
+        #[cfg(feature = "cluster")]
+        if let Some(url) = &machine.cluster {
+            return super::worker::connect(url, self, machine);
+        }
+        let settings = self.local_settings(machine, hidden)?;
+        Ok(Arc::new(Local::start(
+            &settings,
+            self.store.clone(),
+            self.languages.clone(),
+        )?))
     }
 
     pub fn local_settings(

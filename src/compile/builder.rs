@@ -50,8 +50,14 @@ impl Builder {
         Ok(self.toolchain(&program.language)?.identity())
     }
 
-    pub fn has_toolchain(&self, language: &str) -> bool {
-        self.toolchain(language).is_ok()
+    /// The languages that this machine has, each with its fingerprint.
+    #[cfg(feature = "cluster")]
+    pub fn installed(&self) -> Vec<(String, Digest)> {
+        let ids = self.languages.all().iter().map(|known| known.id.as_str());
+        let found = |id: &str| Some((id.to_owned(), self.toolchain(id).ok()?.identity()));
+        ids.chain([EXECUTABLE_LANGUAGE, SCRIPTS_LANGUAGE])
+            .filter_map(found)
+            .collect()
     }
 
     /// Announces programs that are about to be built, so that work they share is done once.

@@ -100,6 +100,7 @@ impl Sink for Misses<'_> {
         let (index, log) = self.origins[job];
         if let Some(log) = &self.logs[log]
             && result.verdict != Verdict::JudgeError
+            && !result.transient
         {
             for (_, digest) in result.files() {
                 self.store.persist(*digest)?;

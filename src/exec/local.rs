@@ -83,7 +83,21 @@ impl Local {
         })
     }
 
-    fn run(&self, job: &Job) -> Result<TestResult, Cancelled> {
+    /// For each language that this machine has: all here that could change its results.
+    #[cfg(feature = "cluster")]
+    pub fn toolchains(&self) -> std::collections::BTreeMap<String, Digest> {
+        let languages = self.runner.builder.installed().into_iter();
+        languages
+            .map(|(id, toolchain)| (id, self.surroundings(&[toolchain])))
+            .collect()
+    }
+
+    fn surroundings(&self, toolchains: &[Digest]) -> Digest {
+        Digest::of_value(&(env!("JUDGE_BUILD"), self.isolation(), toolchains))
+    }
+
+    /// One job, on the calling thread.
+    pub fn run(&self, job: &Job) -> Result<TestResult, Cancelled> {
         let shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
         let attempt = self.runner.run(job)?;
         drop(shared);
@@ -108,11 +122,7 @@ impl Executor for Local {
         let fingerprint = |program| self.runner.builder.fingerprint(program).ok();
         let toolchains: Option<Vec<Digest>> =
             task.programs().into_iter().map(fingerprint).collect();
-        Some(Digest::of_value(&(
-            env!("JUDGE_BUILD"),
-            self.isolation(),
-            toolchains?,
-        )))
+        Some(self.surroundings(&toolchains?))
     }
 
     fn execute(&self, jobs: &[Job], sink: &dyn Sink) -> Result<(), ExecError> {

@@ -1,6 +1,8 @@
 //! Where jobs run: on this machine, from the store, or on a cluster.
 
 mod cached;
+#[cfg(feature = "cluster")]
+pub mod cluster;
 mod local;
 
 pub use cached::Cached;

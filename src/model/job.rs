@@ -71,6 +71,23 @@ pub struct Case {
 }
 
 impl Task {
+    /// Every file that it needs to run on these cases.
+    #[cfg(feature = "cluster")]
+    pub fn files_with(&self, cases: &[Arc<Case>]) -> Vec<Digest> {
+        let of_programs = self
+            .programs()
+            .into_iter()
+            .flat_map(|program| &program.files);
+        let named = of_programs.chain(cases.iter().flat_map(|case| &case.files));
+        let plain = cases
+            .iter()
+            .flat_map(|case| [case.input, case.answer, case.output]);
+        named
+            .map(|(_, digest)| *digest)
+            .chain(plain.flatten())
+            .collect()
+    }
+
     pub fn programs(&self) -> Vec<&Program> {
         let (main, rules) = match self {
             Self::Judge {

@@ -28,6 +28,9 @@ pub struct TestResult {
     /// It came from the store.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub cached: bool,
+    /// It ran with a toolchain that its key doesn't stand for, so it must not be stored.
+    #[serde(skip)]
+    pub transient: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,6 +81,7 @@ impl TestResult {
             detail: None,
             worker: None,
             cached: false,
+            transient: false,
         }
     }
 

@@ -1,7 +1,10 @@
 //! End-to-end tests: each drives the real `judge` binary, as a user would.
 
 mod baseline;
+mod check;
 mod chess960;
+#[cfg(feature = "cluster")]
+mod cluster;
 mod comparing;
 mod grade;
 mod html;
@@ -9,12 +12,15 @@ mod intake;
 mod interaction;
 mod jury;
 mod kattis;
+mod library;
 mod limits;
 mod output_files;
 mod plain;
 mod polygon;
 mod reports;
 mod round_trip;
+mod run;
 mod sandbox;
 mod store;
+mod structure;
 mod support;

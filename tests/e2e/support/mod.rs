@@ -179,3 +179,23 @@ pub fn column<'a>(entries: &'a Value, field: &str) -> Vec<&'a str> {
         .map(|entry| entry[field].as_str().unwrap())
         .collect()
 }
+
+/// The document without what may differ between two runs of one command.
+pub fn without_measurements(mut document: Value) -> Value {
+    match &mut document {
+        Value::Array(entries) => {
+            entries
+                .iter_mut()
+                .for_each(|entry| *entry = without_measurements(entry.take()));
+        }
+        Value::Object(fields) => {
+            let measured = ["cpu_ms", "wall_ms", "elapsed_ms", "memory_kib", "worker"];
+            fields.retain(|name, _| !measured.contains(&name.as_str()));
+            fields
+                .values_mut()
+                .for_each(|field| *field = without_measurements(field.take()));
+        }
+        _ => {}
+    }
+    document
+}

@@ -1,0 +1,80 @@
+//! `judge worker`, and the other end of `--cluster`.
+
+use std::io::Write;
+use std::sync::Arc;
+
+use clap::Args;
+
+use super::exit::Exit;
+use super::flags::MachineFlags;
+use super::session::Session;
+use crate::exec::cluster::{Address, Cluster, Worker};
+use crate::exec::{Executor, Local};
+use crate::judging::Error;
+use crate::model::Isolation;
+
+const EXAMPLES: &str = "\
+Examples:
+  judge worker --cluster nats://HOST:4222
+  NATS_CREDS=worker.creds NATS_CA=ca.pem judge worker --cluster tls://HOST:4222 -j 4
+
+A worker insists on the `full` sandbox unless --sandbox names another level.";
+
+/// Take jobs from a NATS server
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+#[command(mut_arg("cluster", |arg| arg.required(true).help("The NATS server to take jobs from")))]
+pub struct Work {
+    /// What results call this worker [default: the host's name and the process id]
+    #[arg(long)]
+    name: Option<String>,
+    #[command(flatten)]
+    machine: MachineFlags,
+}
+
+impl Work {
+    pub fn execute(self) -> Result<Exit, Error> {
+        let url = self.machine.cluster.as_deref().unwrap_or_default();
+        let address = Address::parse(url).map_err(Error::Usage)?;
+        let session = Session::open(&[])?;
+        let mut settings = session.local_settings(&self.machine, Address::secret_files())?;
+        let insists = settings.isolation.is_none();
+        settings.isolation.get_or_insert(Isolation::Full);
+        let local =
+            Local::start(&settings, session.store.clone(), session.languages).map_err(|error| {
+                match insists {
+                    true => Error::Judge(format!(
+                        "{error}; or let this worker run with less by `--sandbox reduced`"
+                    )),
+                    false => error.into(),
+                }
+            })?;
+        let worker = Worker {
+            local,
+            store: session.store,
+            name: self.name,
+            slots: settings.jobs,
+            notify: Arc::new(remark),
+        };
+        worker.serve(&address)?;
+        Ok(Exit::Success)
+    }
+}
+
+pub fn connect(
+    url: &str,
+    session: &Session,
+    machine: &MachineFlags,
+) -> Result<Arc<dyn Executor>, Error> {
+    let address = Address::parse(url).map_err(Error::Usage)?;
+    Ok(Arc::new(Cluster::connect(
+        &address,
+        machine.isolation(),
+        session.store.clone(),
+        Arc::new(remark),
+    )?))
+}
+
+fn remark(text: &str) {
+    _ = writeln!(std::io::stderr(), "judge: {}", crate::text::one_line(text));
+}

@@ -1,0 +1,216 @@
+//! The executor that has workers do the runs.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use async_nats::Subscriber;
+use async_nats::jetstream::consumer::pull;
+use futures_util::StreamExt;
+use tokio::runtime::Runtime;
+use tokio::sync::watch;
+use tokio::time::{Instant, timeout_at};
+
+use super::dispatch::Dispatch;
+use super::link::{Link, Trouble};
+use super::protocol::{Greeting, HELLO, Queue, VERSION, encode};
+use super::roster::Roster;
+use super::transfer::Transfer;
+use super::{Address, Notify, runtime};
+use crate::exec::{ExecError, Executor, Sink};
+use crate::model::{Digest, Isolation, Job, Task};
+use crate::store::Store;
+
+/// Workers that are just starting get this long to appear.
+const FIRST_ANSWER: Duration = Duration::from_secs(5);
+const HELLO_INTERVAL: Duration = Duration::from_millis(250);
+/// After one worker has answered, the others get this long.
+const OTHER_ANSWERS: Duration = Duration::from_millis(40);
+
+pub struct Cluster {
+    /// `None` only while it is dropped, which must happen inside the runtime.
+    grader: Mutex<Option<Grader>>,
+    isolation: Isolation,
+    founders: Arc<Roster>,
+    cancelled: watch::Sender<bool>,
+    runtime: Runtime,
+}
+
+/// What lasts from one set of jobs to the next.
+pub(super) struct Grader {
+    pub link: Link,
+    pub transfer: Transfer,
+    pub notify: Notify,
+    pub id: Digest,
+    pub isolation: Isolation,
+    pub roster: Roster,
+    /// The workers at the start. Stored results are keyed by their toolchains.
+    pub founders: Arc<Roster>,
+    pub answers: Subscriber,
+    answer_inbox: String,
+    pub replies: pull::Stream,
+    pub batches_made: u64,
+    /// [`Link::connections`] when the server was last known to hold all that was sent.
+    pub in_step_at: Option<u64>,
+}
+
+impl Cluster {
+    /// Jobs go to workers with at least this `isolation`; `None` is the best that any has.
+    pub fn connect(
+        address: &Address,
+        isolation: Option<Isolation>,
+        store: Arc<Store>,
+        notify: Notify,
+    ) -> Result<Self, ExecError> {
+        let runtime = runtime()?;
+        let grader = runtime.block_on(async {
+            let link = Link::open(address, notify.clone()).await?;
+            let lost = |trouble| {
+                ExecError::Unavailable(format!("can't use the server at {address}: {trouble}"))
+            };
+            let mut grader = Grader::new(link, store, notify).await.map_err(lost)?;
+            grader.meet_workers(isolation).await?;
+            Ok::<_, ExecError>(grader)
+        })?;
+        Ok(Self {
+            isolation: grader.isolation,
+            founders: grader.founders.clone(),
+            grader: Mutex::new(Some(grader)),
+            cancelled: watch::Sender::new(false),
+            runtime,
+        })
+    }
+}
+
+impl Grader {
+    async fn new(link: Link, store: Arc<Store>, notify: Notify) -> Result<Self, Trouble> {
+        let (id, answer_inbox) = (link.fresh_id(), link.client.new_inbox());
+        Ok(Self {
+            transfer: Transfer::new(link.clone(), store),
+            notify,
+            id,
+            isolation: Isolation::Full,
+            roster: Roster::default(),
+            founders: Arc::default(),
+            answers: link
+                .client
+                .subscribe(answer_inbox.clone())
+                .await
+                .map_err(Trouble::from)?,
+            answer_inbox,
+            replies: Self::listen(&link, id).await?,
+            batches_made: 0,
+            in_step_at: Some(link.connections()),
+            link,
+        })
+    }
+
+    pub async fn listen(link: &Link, id: Digest) -> Result<pull::Stream, Trouble> {
+        link.reply_consumer(id)
+            .await?
+            .messages()
+            .await
+            .map_err(Trouble::from)
+    }
+
+    /// A hello that is lost is made up for by the next.
+    pub async fn say_hello(&self) {
+        let greeting = encode(&Greeting {
+            protocol: VERSION,
+            name: super::worker::default_name(),
+        });
+        _ = self
+            .link
+            .client
+            .publish_with_reply(HELLO, self.answer_inbox.clone(), greeting.into())
+            .await;
+    }
+
+    /// Asks who is there, and waits until `is_enough` or for `patience`.
+    pub async fn call_roll(&mut self, patience: Duration, is_enough: impl Fn(&Roster) -> bool) {
+        let give_up = Instant::now() + patience;
+        loop {
+            self.say_hello().await;
+            let mut until = Instant::now() + HELLO_INTERVAL;
+            while let Ok(Some(answer)) = timeout_at(until, self.answers.next()).await {
+                self.roster.hear(&answer.payload, &self.notify);
+                if is_enough(&self.roster) {
+                    until = until.min(Instant::now() + OTHER_ANSWERS);
+                }
+            }
+            if is_enough(&self.roster) || Instant::now() >= give_up {
+                return;
+            }
+        }
+    }
+
+    async fn meet_workers(&mut self, wanted: Option<Isolation>) -> Result<(), ExecError> {
+        let least = wanted.unwrap_or(Isolation::None);
+        self.call_roll(FIRST_ANSWER, |roster| {
+            roster.best_isolation() >= Some(least)
+        })
+        .await;
+        let address = &self.link.address;
+        match self.roster.best_isolation() {
+            Some(best) if best >= least => self.isolation = wanted.unwrap_or(best),
+            Some(best) => {
+                let (least, best) = (least.name(), best.name());
+                let why = format!(
+                    "no worker at {address} has the `{least}` sandbox; the best is `{best}`"
+                );
+                return Err(ExecError::Unavailable(why));
+            }
+            None => {
+                let why = format!(
+                    "there are no workers at {address}; start `judge worker --cluster {address}` on each machine"
+                );
+                return Err(ExecError::Unavailable(why));
+            }
+        }
+        self.founders = Arc::new(self.roster.clone());
+        Ok(())
+    }
+}
+
+impl Executor for Cluster {
+    fn isolation(&self) -> Isolation {
+        self.isolation
+    }
+
+    fn environment(&self, task: &Task) -> Option<Digest> {
+        let environments = self.founders.environments(&Queue::of(task, self.isolation));
+        (!environments.is_empty()).then(|| Digest::of_value(&environments))
+    }
+
+    fn execute(&self, jobs: &[Job], sink: &dyn Sink) -> Result<(), ExecError> {
+        let mut grader = self.grader.lock().unwrap_or_else(PoisonError::into_inner);
+        let grader = grader.as_mut().ok_or(ExecError::Interrupted)?;
+        let mut cancelled = self.cancelled.subscribe();
+        self.runtime.block_on(async {
+            tokio::select! {
+                biased;
+                _ = cancelled.wait_for(|cancelled| *cancelled) => Err(ExecError::Interrupted),
+                ended = Dispatch::new(grader, jobs, sink).run() => ended,
+            }
+        })
+    }
+
+    fn cancel(&self) {
+        self.cancelled.send_replace(true);
+    }
+}
+
+impl Drop for Cluster {
+    fn drop(&mut self) {
+        let grader = self
+            .grader
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take();
+        self.runtime.block_on(async {
+            // So that the last acknowledgements arrive, and their replies don't linger.
+            if let Some(grader) = grader {
+                _ = tokio::time::timeout(HELLO_INTERVAL, grader.link.client.flush()).await;
+            }
+        });
+    }
+}

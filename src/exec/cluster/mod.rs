@@ -1,0 +1,32 @@
+//! Jobs on other machines, through NATS JetStream. This is the only async code.
+//!
+//! A grader puts batches on a work queue. A worker takes one, runs it for a moment, stores a reply with
+//! what it finished, and only then acknowledges it. The grader queues the rest again.
+
+mod address;
+mod dispatch;
+mod grader;
+mod link;
+mod plan;
+mod protocol;
+mod roster;
+mod transfer;
+mod worker;
+
+use std::sync::Arc;
+
+pub use address::Address;
+pub use grader::Cluster;
+pub use worker::Worker;
+
+use super::ExecError;
+
+/// Tells the user of something that is no error, such as a lost connection.
+pub type Notify = Arc<dyn Fn(&str) + Send + Sync>;
+
+/// Its one thread keeps the connection alive while the caller is busy elsewhere.
+fn runtime() -> Result<tokio::runtime::Runtime, ExecError> {
+    let mut builder = tokio::runtime::Builder::new_multi_thread();
+    let runtime = builder.worker_threads(1).enable_all().build();
+    runtime.map_err(|error| ExecError::Unavailable(format!("can't start threads: {error}")))
+}

@@ -1,0 +1,182 @@
+//! A real `nats-server` on loopback, and workers that each have a folder and a cache of their own.
+
+use std::fs::{self, File};
+use std::net::TcpListener;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::support::Scene;
+
+#[track_caller]
+pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(30);
+    while !holds() {
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+/// A process with its output in a file. It is killed when dropped.
+pub struct Daemon {
+    child: Child,
+    log: tempfile::NamedTempFile,
+}
+
+impl Daemon {
+    /// Returns once the output holds `ready`.
+    pub fn start(command: &mut Command, ready: &str) -> Self {
+        let log = tempfile::NamedTempFile::new().unwrap();
+        let sink = || File::options().append(true).open(log.path()).unwrap();
+        let child = command
+            .stdin(Stdio::null())
+            .stdout(sink())
+            .stderr(sink())
+            .spawn();
+        let mut daemon = Self {
+            child: child.expect("scripts/test installs what tests need"),
+            log,
+        };
+        wait_until(ready, || {
+            assert!(
+                daemon.child.try_wait().unwrap().is_none(),
+                "{}",
+                daemon.log()
+            );
+            daemon.log().contains(ready)
+        });
+        daemon
+    }
+
+    pub fn log(&self) -> String {
+        fs::read_to_string(self.log.path()).unwrap()
+    }
+
+    pub fn kill(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+
+    /// Sends SIGTERM, and gives the exit code.
+    pub fn terminate(&mut self) -> Option<i32> {
+        kill_process(Pid::from_child(&self.child), Signal::TERM).unwrap();
+        self.child.wait().unwrap().code()
+    }
+}
+
+impl Drop for Daemon {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+pub fn free_port() -> u16 {
+    TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap()
+        .port()
+}
+
+pub struct Server {
+    daemon: Daemon,
+    arguments: Vec<String>,
+    storage: tempfile::TempDir,
+    pub url: String,
+}
+
+impl Server {
+    pub fn new() -> Self {
+        Self::with(&["-js"])
+    }
+
+    pub fn with(flags: &[&str]) -> Self {
+        let storage = tempfile::tempdir().unwrap();
+        let mut arguments = Vec::from_iter(flags.iter().map(|flag| flag.to_string()));
+        arguments.extend(
+            [
+                "-a",
+                "127.0.0.1",
+                "-sd",
+                storage.path().to_str().unwrap(),
+                "-p",
+            ]
+            .map(String::from),
+        );
+        // The server picks the port, so that no other test can take it in between.
+        let daemon = Self::launch(&arguments, "-1");
+        let log = daemon.log();
+        let port = log
+            .split("client connections on 127.0.0.1:")
+            .nth(1)
+            .unwrap()
+            .lines()
+            .next()
+            .unwrap();
+        Self {
+            url: format!("nats://127.0.0.1:{port}"),
+            daemon,
+            arguments,
+            storage,
+        }
+    }
+
+    fn launch(arguments: &[String], port: &str) -> Daemon {
+        // Debian keeps it where ordinary users' PATH doesn't reach.
+        let path = format!("{}:/usr/sbin", std::env::var("PATH").unwrap());
+        Daemon::start(
+            Command::new("nats-server")
+                .env("PATH", path)
+                .args(arguments)
+                .arg(port),
+            "Server is ready",
+        )
+    }
+
+    /// After SIGKILL, with or without what it had stored.
+    pub fn restart(&mut self, keeps_storage: bool) {
+        self.daemon.kill();
+        if !keeps_storage {
+            fs::remove_dir_all(self.storage.path().join("jetstream")).unwrap();
+        }
+        self.daemon = Self::launch(&self.arguments, self.url.rsplit(':').next().unwrap());
+    }
+
+    pub fn worker(&self, name: &str) -> Worker {
+        Worker::start(
+            Scene::new(),
+            &format!("--cluster {} --name {name} -j 1", self.url),
+            &[],
+        )
+    }
+
+    /// Talks to the server as a client of the test's own.
+    pub fn talk<T>(&self, talk: impl AsyncFnOnce(async_nats::Client) -> T) -> T {
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .unwrap();
+        runtime.block_on(async {
+            let client = async_nats::connect(&self.url).await.unwrap();
+            tokio::time::timeout(Duration::from_secs(30), talk(client))
+                .await
+                .unwrap()
+        })
+    }
+}
+
+pub struct Worker {
+    pub daemon: Daemon,
+    pub scene: Scene,
+}
+
+impl Worker {
+    pub fn start(scene: Scene, flags: &str, environment: &[(&str, &str)]) -> Self {
+        let mut command = scene.command(&format!("worker {flags}"));
+        Self {
+            daemon: Daemon::start(command.envs(environment.iter().copied()), "is ready"),
+            scene,
+        }
+    }
+}
