@@ -1,0 +1,90 @@
+//! The lines of the result, and their Markdown.
+
+use std::fmt::Display;
+
+use crate::measure::Times;
+
+const FAILED: &str = "**not measured**";
+
+#[derive(Clone, Copy)]
+pub enum Target {
+    /// The judge's time over the other's.
+    AtMost(f64),
+    /// The other's time over the judge's.
+    FasterBy(f64),
+    /// For information, as `AtMost` shows it.
+    Cost,
+}
+
+#[derive(Default)]
+pub struct Line {
+    work: String,
+    judge: String,
+    against: String,
+    ratio: String,
+    target: String,
+    holds: &'static str,
+}
+
+impl Line {
+    pub fn ratio(work: &str, judge: &Times, (name, other): (&str, &Times), target: Target) -> Self {
+        let cost = judge.median() / other.median();
+        let line = Self {
+            against: format!("{name}: {other}"),
+            ratio: match target {
+                Target::AtMost(_) | Target::Cost => format!("{cost:.2}×"),
+                Target::FasterBy(_) => format!("{:.2}× as fast", cost.recip()),
+            },
+            ..Self::figure(work, judge)
+        };
+        match target {
+            Target::AtMost(most) => line.aiming(format!("≤ {most}×"), cost > 0.0 && cost <= most),
+            Target::FasterBy(least) => line.aiming(format!("≥ {least}×"), cost.recip() >= least),
+            Target::Cost => line,
+        }
+    }
+
+    pub fn figure(work: &str, figure: impl Display) -> Self {
+        Self {
+            work: work.into(),
+            judge: figure.to_string(),
+            ..Self::default()
+        }
+    }
+
+    pub fn aiming(self, target: impl Into<String>, holds: bool) -> Self {
+        Self {
+            target: target.into(),
+            holds: if holds { "yes" } else { "**no**" },
+            ..self
+        }
+    }
+
+    pub fn failed(work: &str, why: &dyn Display) -> Self {
+        let why = why.to_string().replace(['\n', '|'], " ");
+        Self {
+            holds: FAILED,
+            ..Self::figure(work, why.chars().take(400).collect::<String>())
+        }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.holds == FAILED
+    }
+}
+
+pub fn print(lines: &[Line]) {
+    println!("| work | judge | against | ratio | target | holds |");
+    println!("|---|---|---|---|---|---|");
+    for line in lines {
+        let cells = [
+            &line.work,
+            &line.judge,
+            &line.against,
+            &line.ratio,
+            &line.target,
+            line.holds,
+        ];
+        println!("| {} |", cells.join(" | "));
+    }
+}
