@@ -14,6 +14,12 @@ pub fn named<'a>(sources: &'a [String], wanted: &str) -> Option<&'a String> {
     let ending = format!("/{wanted}");
     let whole = sources.iter().find(|name| *name == wanted);
     whole
+        // An upper-case extension has been lowered for the toolchain.
+        .or_else(|| {
+            sources
+                .iter()
+                .find(|name| name.eq_ignore_ascii_case(wanted))
+        })
         .or_else(|| sources.iter().find(|name| name.ends_with(&ending)))
         .or_else(|| {
             sources

@@ -116,3 +116,22 @@ fn submissions_that_give_nothing_to_judge_are_refused() {
         .exits(2)
         .says("no such file or folder");
 }
+
+#[test]
+fn a_main_file_may_have_any_name_beside_its_modules() {
+    let scene = with_contest(Scene::new(), "");
+    scene
+        .write("in/Ann/Задача 2.PY", "from words import YES\nprint(YES)")
+        .write("in/Ann/words.py", "YES = 'да'")
+        .write(
+            "in/Bo/Задача 2.rs",
+            "mod words;\nfn main() { println!(\"{}\", words::YES); }",
+        )
+        .write("in/Bo/words.rs", "pub const YES: &str = \"да\";");
+    let document = scene.judge("grade in --json").exits(0).json();
+    assert_eq!(
+        column(&document["results"], "verdict"),
+        ["AC"; 2],
+        "{document:#}"
+    );
+}

@@ -8,6 +8,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use serde_json::Value;
 
+use crate::sandbox::hosts::{Host, Quirk};
 use crate::support::{ECHO_C, SUM_C, Scene, assert_has, column, message};
 
 /// Right on the first of `sum`'s two tests.
@@ -218,4 +219,14 @@ fn a_contestant_cannot_read_anothers_work() {
         .write("in/Cy/1.c", "#include \"../Ann/1.c\"");
     let document = scene.judge("grade in --json").exits(0).json();
     assert_eq!(column(&document["results"], "verdict"), ["AC", "CE", "CE"]);
+}
+
+#[test]
+fn grading_without_isolation_must_be_asked_for() {
+    let scene = with_contest(Scene::new(), "");
+    scene.write("in/Ann/1.c", SUM_C);
+    let host = Host("none", Quirk::LandlockAbi(0));
+    let grade = |arguments| host.output(&mut host.command(&scene, arguments));
+    grade("grade in").exits(3).says("--sandbox none");
+    host.results(&grade("grade in --json --sandbox none").exits(0), &["AC"]);
 }

@@ -1,0 +1,131 @@
+//! Takes in the same files from a folder and from a zip.
+
+mod layouts;
+
+use std::fs;
+use std::io::{Cursor, Write};
+
+use super::*;
+use crate::model::{ContestScoring, Language};
+
+const MAIN: &str = "int main() {}";
+
+/// `name`, `name=content` or `name->target`.
+fn parts(file: &str) -> (&str, &str, bool) {
+    match (file.split_once("->"), file.split_once('=')) {
+        (Some((name, target)), _) => (name, target, true),
+        (_, Some((name, content))) => (name, content, false),
+        _ => (file, MAIN, false),
+    }
+}
+
+fn zip_of(files: &[&str], zips: &[(&str, Vec<u8>)]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let options = zip::write::SimpleFileOptions::default();
+    let files = files.iter().map(|file| parts(file));
+    for (name, target, _) in files.clone().filter(|file| file.2) {
+        zip.add_symlink(name, target, options).unwrap();
+    }
+    let files = files
+        .filter(|file| !file.2)
+        .map(|(name, text, _)| (name, text.as_bytes()));
+    for (name, content) in files.chain(zips.iter().map(|(name, zip)| (*name, &zip[..]))) {
+        zip.start_file(name, options).unwrap();
+        zip.write_all(content).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+/// A line for each attempt, idle contestant, left-out file and warning; the same from a folder and from a zip.
+fn taken_with(ids: &str, files: &[&str], zips: &[(&str, Vec<u8>)]) -> Vec<String> {
+    let temporary = tempfile::tempdir().unwrap();
+    let at = |name: &str| temporary.path().join(name);
+    let place = |name: &str| {
+        let path = at("class").join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        path
+    };
+    for (name, content, is_link) in files.iter().map(|file| parts(file)) {
+        match is_link {
+            true => std::os::unix::fs::symlink(content, place(name)).unwrap(),
+            false => fs::write(place(name), content).unwrap(),
+        }
+    }
+    zips.iter()
+        .for_each(|(name, zip)| fs::write(place(name), zip).unwrap());
+    fs::write(at("class.zip"), zip_of(files, zips)).unwrap();
+    let ids: Vec<String> = ids.split(' ').map(String::from).collect();
+    let contest = Contest {
+        id: "c".into(),
+        title: "C".into(),
+        problems: ids.clone(),
+        scoring: ContestScoring::Points,
+        penalty_minutes: 20,
+        start: None,
+    };
+    let language = |id: &str| Language {
+        id: id.into(),
+        extensions: vec![id.into()],
+        ..Language::default()
+    };
+    let languages = Languages::new(["cpp", "py", "java"].map(language).into());
+    let [folder, zip] = ["class", "class.zip"].map(|name| {
+        let submissions =
+            Submissions::open(&at(name), &at(&format!("scratch-{name}")), &[]).unwrap();
+        lines(&submissions.take_in(&contest, &ids, &languages).unwrap())
+    });
+    assert_eq!(folder, zip);
+    folder
+}
+
+fn lines(intake: &Intake) -> Vec<String> {
+    let attempts = intake.attempts.iter().map(|a| {
+        let time = a
+            .time
+            .map(|time| format!(" at {}", time.as_secs() / 60))
+            .unwrap_or_default();
+        let notes: String = a.notes.iter().map(|note| format!(" ({note})")).collect();
+        format!(
+            "{}: {} {}{time}{notes}",
+            a.contestant,
+            a.problem + 1,
+            a.name
+        )
+    });
+    let is_idle = |name: &&String| intake.attempts.iter().all(|a| a.contestant != **name);
+    let idle = intake
+        .contestants
+        .iter()
+        .filter(is_idle)
+        .map(|name| format!("{name}: nothing"));
+    let left_out = intake
+        .left_out
+        .iter()
+        .map(|l| format!("- {}: {}", l.file, l.reason));
+    let warnings = intake
+        .warnings
+        .iter()
+        .map(|(_, message)| format!("! {message}"));
+    attempts
+        .chain(idle)
+        .chain(left_out)
+        .chain(warnings)
+        .collect()
+}
+
+/// Each line must start as expected.
+#[track_caller]
+fn assert_lines(lines: Vec<String>, expected: &[&str]) {
+    let starts = |(line, start): (&String, &&str)| {
+        line == start || (line.starts_with(['-', '!']) && line.starts_with(start))
+    };
+    assert!(
+        lines.len() == expected.len() && lines.iter().zip(expected).all(starts),
+        "{lines:#?}"
+    );
+}
+
+#[track_caller]
+fn assert_taken(files: &[&str], expected: &[&str]) {
+    assert_lines(taken_with("sum max sort", files, &[]), expected);
+}
