@@ -1,9 +1,10 @@
 //! Decides which programs gain by a precompiled header, and when it pays to make one.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use super::languages::{file_name, folder_name, stem_and_extension};
 use super::memo::lock;
 use super::pattern;
 use crate::model::{Digest, Program, mentions};
@@ -85,8 +86,15 @@ pub fn leading<'a>(program: &'a Program, store: &Store) -> Option<&'a str> {
         r#"\A(?:\s|//.*[^\\\n]\n|//\n|/\*(?:[^*]|\*+[^*/])*\*+/)*#[ \t]*include[ \t]*[<"]([^>"\n]+)"#
     );
     let leads = first.captures(&text)?[1] == *header.as_bytes();
-    let may_shadow = !program.includes.is_empty() || program.sources.len() > 1;
-    (leads && is_plain && !may_shadow).then_some(header)
+    let shadows = program.files.iter().any(|(name, _)| may_be_standard(name));
+    (leads && is_plain && !shadows && program.sources.len() == 1).then_some(header)
+}
+
+/// Whether a program's own file could take the place of one that the header includes.
+fn may_be_standard(name: &str) -> bool {
+    stem_and_extension(name).1.is_empty()
+        || ["bits", "sys"].contains(&file_name(folder_name(name)))
+        || Path::new("/usr/include").join(file_name(name)).exists()
 }
 
 /// The command and the files that make `header`, from the command that builds a program.
