@@ -13,7 +13,7 @@ use crate::text::units;
 const MOST_JOBS: i64 = 1024;
 
 /// Where runs happen.
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Running")]
 pub struct MachineFlags {
     /// Parallel runs [default: the cores that this process may use]
@@ -28,8 +28,9 @@ pub struct MachineFlags {
     pub cluster: Option<String>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, Default, ValueEnum)]
 pub enum SandboxChoice {
+    #[default]
     Auto,
     Full,
     Reduced,

@@ -4,6 +4,7 @@ mod cache;
 mod calibrate;
 mod check;
 mod completions;
+mod doctor;
 mod exit;
 mod flags;
 mod generate;
@@ -58,6 +59,7 @@ enum Command {
     Init(init::Init),
     Schema(schema::PrintSchema),
     Completions(completions::Completions),
+    Doctor(doctor::Doctor),
 }
 
 impl Command {
@@ -77,6 +79,7 @@ impl Command {
             Self::Init(command) => command.execute(),
             Self::Schema(command) => command.execute(),
             Self::Completions(command) => command.execute(),
+            Self::Doctor(command) => command.execute(),
         }
     }
 }

@@ -24,7 +24,11 @@ pub struct Session {
 impl Session {
     /// `problems` are those that the command names.
     pub fn open(problems: &[String]) -> Result<Self, Error> {
-        let store = Arc::new(Store::open(&Store::default_location()?)?);
+        Self::with_store(Store::open(&Store::default_location()?)?, problems)
+    }
+
+    pub fn with_store(store: Store, problems: &[String]) -> Result<Self, Error> {
+        let store = Arc::new(store);
         let catalog = Catalog::open(store.clone(), problems)?;
         let languages = Arc::new(Languages::new(catalog.workspace.languages.clone()));
         Ok(Self {

@@ -1,5 +1,6 @@
 //! Events and records, written for people and for machines.
 
+pub mod checkup;
 mod folder;
 pub mod html;
 pub mod json;

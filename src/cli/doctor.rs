@@ -1,0 +1,113 @@
+//! `judge doctor`.
+
+use std::sync::Arc;
+
+use clap::Args;
+use rayon::prelude::*;
+
+use super::exit::Exit;
+use super::output::print;
+use super::session::Session;
+use crate::compile::Builder;
+use crate::judging::Error;
+use crate::model::Language;
+use crate::report::checkup::{self, Row};
+use crate::sandbox::{self, Level, Sandbox, SandboxError, Settings, Slots};
+use crate::store::{Store, StoreError};
+use crate::text::units::{self, GIB};
+
+const EXAMPLES: &str = "\
+Examples:
+  judge doctor
+
+A missing language is no failure. The exit code is 3 only if nothing can be judged.";
+
+/// Enough for the largest build, twice over.
+const FREE_SPACE_WANTED: u64 = GIB;
+
+/// Show this machine's toolchains, isolation and cache, with the fix for each lack
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Doctor {}
+
+impl Doctor {
+    pub fn execute(self) -> Result<Exit, Error> {
+        let opened = Store::default_location().and_then(|location| Store::open(&location));
+        let cache = opened.and_then(|store| store.scratch_folder().map(|_| store));
+        let cache_row = ("folder".into(), cache_health(&cache));
+        // The other checks go on in a temporary cache.
+        let (store, spare) = match cache {
+            Ok(store) => (store, None),
+            Err(error) => {
+                let spare = tempfile::tempdir().map_err(|_| error)?;
+                (Store::open(spare.path())?, Some(spare))
+            }
+        };
+        let session = Session::with_store(store, &[])?;
+        let machine = session.local_settings(&Default::default(), Vec::new())?;
+        let settings = machine.sandbox(&session.store);
+        let levels =
+            [Level::Full, Level::Reduced, Level::None].map(|level| isolation(&settings, level));
+        let slots = Slots::start(settings).ok();
+        let title = match &slots {
+            Some(slots) => format!("Isolation: `--sandbox auto` takes {}", slots.level()),
+            None => "Isolation: no program can be run".into(),
+        };
+        print(|out| {
+            checkup::section("Cache", &[cache_row], out)?;
+            writeln!(out)?;
+            checkup::section(&title, &levels, out)?;
+            writeln!(out)
+        })?;
+        let Some(slots) = slots else {
+            return Ok(Exit::NotJudged);
+        };
+        let rows = toolchains(&session, slots);
+        print(|out| checkup::section("Languages", &rows, out))?;
+        Ok(spare.map_or(Exit::Success, |_| Exit::NotJudged))
+    }
+}
+
+fn cache_health(cache: &Result<Store, StoreError>) -> Result<String, String> {
+    let location = cache.as_ref().map_err(StoreError::to_string)?.location();
+    let place = location.display();
+    let disk = rustix::fs::statvfs(location).map_err(|error| format!("{place}: {error}"))?;
+    let free = disk.f_bavail.saturating_mul(disk.f_frsize);
+    let found = format!("{place}, {} free", units::size(free));
+    let fix = if disk.f_flag.contains(rustix::fs::StatVfsMountFlags::NOEXEC) {
+        "programs can't be executed from this disk; point JUDGE_CACHE_DIR at another"
+    } else if free < FREE_SPACE_WANTED {
+        "free some space, run `judge cache prune`, or point JUDGE_CACHE_DIR elsewhere"
+    } else {
+        return Ok(found);
+    };
+    Err(format!("{found}\n{fix}"))
+}
+
+fn isolation(settings: &Settings, level: Level) -> Row {
+    let means = match level {
+        Level::Full => "namespaces, a private file tree and a system call filter",
+        Level::Reduced => "Landlock and a system call filter",
+        Level::None => "limits only; for code that you trust",
+    };
+    let found = match sandbox::probe(settings, level) {
+        Ok(()) => Ok(means.to_owned()),
+        Err(SandboxError::Unavailable { reason, fix, .. }) => Err(format!("{reason}\n{fix}")),
+        Err(error) => Err(error.to_string()),
+    };
+    (level.to_string(), found)
+}
+
+fn toolchains(session: &Session, slots: Slots) -> Vec<Row> {
+    let builder = Builder::new(
+        session.languages.clone(),
+        session.store.clone(),
+        Arc::new(slots),
+    );
+    let row = |language: &Language| {
+        let found = builder.prove(language).map_err(|error| error.to_string());
+        let shown = found.map(|(version, tool)| format!("{version}  {}", tool.display()));
+        (language.id.clone(), shown)
+    };
+    session.languages.all().par_iter().map(row).collect()
+}

@@ -1,0 +1,117 @@
+//! When a program is built again, and how a build fails.
+
+use super::{judge_files, with_sum};
+use crate::support::{SUM_C, Scene, assert_has, message};
+
+const PRINTS_N: &str = "#include <stdio.h>\nint main() { printf(\"%d\", N); }";
+
+fn precompiled_headers(scene: &Scene) -> usize {
+    let files = walkdir::WalkDir::new(scene.cache()).into_iter().flatten();
+    files
+        .filter(|file| file.file_name() == "stdc++.h.gch")
+        .count()
+}
+
+#[test]
+fn a_changed_header_or_flag_is_built_afresh() {
+    let scene = with_sum(Scene::new());
+    scene.write("s/main.c", format!("#include \"n.h\"\n{PRINTS_N}"));
+    for (header, flags, code) in [
+        ("#define N 1000007", "-DM=1", 0),
+        ("#define N M", "-DM=1", 1),
+        ("#define N M", "-DM=1000007", 0),
+    ] {
+        scene.write("s/n.h", header);
+        scene.write("judge.toml", format!("[languages.c]\nflags = '{flags}'"));
+        scene.judge("run sum s").exits(code);
+    }
+}
+
+#[test]
+fn a_build_over_a_limit_is_a_compile_error_that_names_it() {
+    let scene = with_sum(Scene::new());
+    // Each of these ends by itself, within 30 s and 1 GiB.
+    let limits = r#"
+        [languages.shell]
+        extensions = ["sh"]
+        build = "sh {source}"
+        run = "sh {source}"
+        build-time = "300ms"
+        [languages.c]
+        build-memory = "100MiB"
+        [languages.writer]
+        extensions = ["w"]
+        build = "sh {source}"
+        run = "sh {source}""#;
+    scene.write("judge.toml", limits);
+    let doubling = (1..=21).map(|n| format!("#define A{n} A{0},A{0}\n", n - 1));
+    let hungry = format!(
+        "#define A0 1\n{}char a[] = {{A21}};",
+        doubling.collect::<String>()
+    );
+    let files = [
+        ("ce-spins.sh", "timeout 20 sh -c 'while :; do :; done'"),
+        ("ce-eats.c", &hungry),
+        ("ce-writes.w", "head -c 600M /dev/zero > a"),
+        ("next.c", SUM_C),
+    ];
+    let report = judge_files(&scene, &files).to_string();
+    for limit in [
+        "time limit of 300",
+        "memory limit of 100",
+        "output limit of 512",
+    ] {
+        assert_has(&report, limit);
+    }
+}
+
+#[test]
+fn a_source_cannot_pass_its_error_off_as_the_machines() {
+    let files = [
+        ("ce-quotes.c", "#error No space left on device"),
+        ("ce-unit.pas", "unit Main; interface implementation end."),
+    ];
+    judge_files(&with_sum(Scene::new()), &files);
+}
+
+#[test]
+fn a_flag_that_forbids_static_linking_still_works() {
+    let scene = with_sum(Scene::new());
+    scene.write(
+        "judge.toml",
+        "[languages.c]\nflags = '-pie -Wl,-Bdynamic -lstdc++'",
+    );
+    judge_files(&scene, &[("a.c", SUM_C), ("ce-b.c", "int main() { x; }")]);
+}
+
+#[test]
+fn a_flag_that_the_compiler_lacks_is_nobodys_compile_error() {
+    let scene = with_sum(Scene::new());
+    scene
+        .write("judge.toml", "[languages.c]\nflags = '-std=c1066'")
+        .write("a.c", SUM_C);
+    assert_has(message(&scene.expect("sum a.c", "JE")), "-std=c1066");
+}
+
+#[test]
+fn a_precompiled_header_is_made_for_many_sources_and_changes_no_verdict() {
+    let scene = with_sum(Scene::with_own_cache());
+    let source = |body: &str| format!("#include <bits/stdc++.h>\n{body}");
+    let prints = |n: &str| source(&format!("int main() {{ std::cout << {n}; }}"));
+    judge_files(&scene, &[("lone.cpp", prints("1000007"))]);
+    assert_eq!(precompiled_headers(&scene), 0);
+    let debug = prints("std::vector<int>(1)[1] * 0 + 1000007");
+    let files = [
+        ("a.cpp", prints("1000000 + 7")),
+        ("b.cpp", prints("1000001 + 6")),
+        ("wa-c.cpp", prints("1")),
+        ("twice.cpp", source(&prints("1000007"))),
+        ("ce-d.cpp", prints("missing")),
+        (
+            "re-debug.cpp",
+            format!("#define _GLIBCXX_ASSERTIONS\n{debug}"),
+        ),
+    ];
+    judge_files(&scene, &files);
+    assert_eq!(precompiled_headers(&scene), 1);
+}
