@@ -269,7 +269,9 @@ impl Draft<'_> {
         let mut bytes = gather::head(path, LARGEST_FILE + 1)?;
         check_size(path, bytes.len() as u64, LARGEST_FILE)?;
         let is_header = HEADER_EXTENSIONS.contains(&stem_and_extension(name).1);
-        if is_source || is_header || bytes.starts_with(b"#!") {
+        let is_script = bytes.starts_with(b"#!")
+            || (["build", "run"].contains(&name) && !bytes.starts_with(executable::MAGIC));
+        if is_source || is_header || is_script {
             let shown = one_line(text_of(path.file_name().unwrap_or_default()));
             let repairs = repair(&mut bytes, self.language.eight_bit).into_iter();
             self.notes

@@ -1,6 +1,6 @@
 //! When a program is built again, and how a build fails.
 
-use super::{judge_files, with_sum};
+use super::{judge_all, judge_files, with_sum};
 use crate::support::{SUM_C, Scene, assert_has, message};
 
 const PRINTS_N: &str = "#include <stdio.h>\nint main() { printf(\"%d\", N); }";
@@ -114,4 +114,35 @@ fn a_precompiled_header_is_made_for_many_sources_and_changes_no_verdict() {
     ];
     judge_files(&scene, &files);
     assert_eq!(precompiled_headers(&scene), 1);
+}
+
+#[test]
+fn only_a_jury_folder_is_built_by_its_own_scripts() {
+    let scene = with_sum(Scene::new());
+    let spec = "[checker]\nkind = 'program'\nsource = 'checker'\nprotocol = 'kattis'";
+    scene
+        .write("sum/problem.toml", spec)
+        .write("sum/checker/v.c", "int main() { return CODE; }")
+        .write(
+            "sum/checker/build",
+            "gcc -DCODE=42 -o v v.c\r\nln -s v run\r\n",
+        );
+    judge_files(&scene, &[("s/a.c", SUM_C), ("s/build", "exit 1")]);
+}
+
+#[test]
+fn shared_files_are_found_by_name_and_by_path() {
+    let scene = with_sum(Scene::new());
+    let spec = "shared = ['../common/n.h', '../common/n.rs', '../common/n.py']
+        solutions = { 'a.c' = 'AC', 'a.rs' = 'AC', 'a.py' = 'AC' }";
+    let rust = "#[path = \"../common/n.rs\"] mod n; fn main() { println!(\"{}\", n::N); }";
+    scene
+        .write("common/n.h", "#define N 1000007")
+        .write("common/n.rs", "pub const N: u32 = 1000007;")
+        .write("common/n.py", "N = 1000007")
+        .write("sum/a.c", format!("#include <n.h>\n{PRINTS_N}"))
+        .write("sum/a.rs", rust)
+        .write("sum/a.py", "import n\nprint(n.N)")
+        .write("sum/problem.toml", spec);
+    judge_all(&scene, &["sum/a.c", "sum/a.rs", "sum/a.py"], "");
 }
