@@ -17,8 +17,6 @@ mod library;
 mod limits;
 mod output_files;
 mod plain;
-mod plain;
-mod polygon;
 mod polygon;
 mod reports;
 mod round_trip;
