@@ -20,7 +20,7 @@ mod wire;
 
 pub use api::{
     Conversation, Data, Dialogue, Finished, Level, Limits, Outcome, PROGRAM_FOLDER, Placed,
-    Request, Sandbox, SandboxError, Settings, Side, Usage, WORK_FOLDER,
+    Request, Sandbox, SandboxError, Settings, Side, WORK_FOLDER,
 };
 pub use folder::{Entry, Folder};
 pub use pool::{Slots, probe};

@@ -81,7 +81,7 @@ pub enum Notice {
 pub struct Report {
     pub outcome: Outcome,
     pub usage: Usage,
-    /// Time spent on a processor or in the queue for one.
+    /// Time spent on a processor, in the queue for one, or waiting for a disk.
     pub busy: Duration,
 }
 

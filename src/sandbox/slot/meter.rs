@@ -40,6 +40,7 @@ pub struct Meter {
     /// ignores `SIGCHLD`, since the kernel then throws its figures away.
     own_cpu: HashMap<(i32, u64), Duration>,
     threads: HashMap<i32, Thread>,
+    disk_wait: Duration,
     previous_total_memory: u64,
     previous_sample: Instant,
 }
@@ -55,6 +56,7 @@ impl Meter {
             sampled_cpu: Duration::ZERO,
             own_cpu: HashMap::new(),
             threads: HashMap::new(),
+            disk_wait: Duration::ZERO,
             previous_total_memory: 0,
             previous_sample: started,
         }
@@ -67,13 +69,13 @@ impl Meter {
             .max(self.own_cpu.values().sum())
     }
 
-    /// Time spent on a processor or in the queue for one.
+    /// Time spent on a processor, in the queue for one, or waiting for a disk.
     pub fn busy(&self) -> Duration {
         let threads = self
             .threads
             .values()
             .map(|thread| thread.busy + thread.stalled);
-        self.cpu().max(threads.sum())
+        self.cpu().max(threads.sum()) + self.disk_wait
     }
 
     pub fn add_reaped(&mut self, child: &Reaped) {
@@ -141,21 +143,24 @@ impl Meter {
         let mut children = Vec::new();
         for (id, thread) in threads {
             sample.active |= matches!(thread.state, b'R' | b'D');
-            self.time_thread(pid, id, thread.state == b'R');
+            self.time_thread(pid, id, thread.state);
             children.extend(procfs::children(pid, id));
         }
         children
     }
 
-    fn time_thread(&mut self, pid: i32, id: i32, runnable: bool) {
+    fn time_thread(&mut self, pid: i32, id: i32, state: u8) {
         let busy = procfs::busy_time(pid, id);
         let thread = self.threads.entry(id).or_default();
+        if state == b'D' {
+            self.disk_wait += self.previous_sample.elapsed();
+        }
         if busy > thread.busy {
             *thread = Thread {
                 busy,
                 stalled: Duration::ZERO,
             };
-        } else if runnable {
+        } else if state == b'R' {
             thread.stalled += self.previous_sample.elapsed();
         }
     }

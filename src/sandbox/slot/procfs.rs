@@ -1,21 +1,19 @@
 //! Facts about live processes. A process may end at any moment, so each can be missing.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::Read;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use rustix::fs::Stat;
 use rustix::param::{clock_ticks_per_second, page_size};
-
-use crate::sandbox::sys::Context;
-
-const OWN_CHILDREN: &str = "/proc/thread-self/children";
 
 /// From the `stat` file of a process or of a thread.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Status {
     /// The letter that `ps` shows.
     pub state: u8,
+    pub parent: i32,
     /// The CPU time of the children that it has waited for.
     pub children_cpu: Duration,
     pub threads: u64,
@@ -51,18 +49,27 @@ pub fn numbers_in(folder: &str) -> Vec<i32> {
         .collect()
 }
 
-pub fn check_children_are_listed() -> io::Result<()> {
-    File::open(OWN_CHILDREN)
-        .map(drop)
-        .context("list a process's children in /proc")
-}
-
 pub fn own_children() -> Vec<i32> {
-    numbers(OWN_CHILDREN)
+    let own = rustix::process::getpid().as_raw_pid();
+    children(own, own)
 }
 
 pub fn children(pid: i32, thread: i32) -> Vec<i32> {
-    numbers(&format!("/proc/{pid}/task/{thread}/children"))
+    static LISTED: LazyLock<bool> = LazyLock::new(|| read("/proc/thread-self/children").is_some());
+    if *LISTED {
+        numbers(&format!("/proc/{pid}/task/{thread}/children"))
+    } else if thread == pid {
+        search_for_children(pid)
+    } else {
+        Vec::new()
+    }
+}
+
+/// The slow way, for a kernel that keeps no list.
+fn search_for_children(parent: i32) -> Vec<i32> {
+    let mut processes = numbers_in("/proc");
+    processes.retain(|pid| process_status(*pid).is_some_and(|status| status.parent == parent));
+    processes
 }
 
 pub fn process_status(pid: i32) -> Option<Status> {
@@ -81,6 +88,7 @@ fn parse_status(text: &str) -> Option<Status> {
     let ticks = field(16)? + field(17)?;
     Some(Status {
         state: fields.first()?.bytes().next()?,
+        parent: field(4)? as i32,
         children_cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
         threads: field(20)?,
         born: field(22)?,
@@ -110,6 +118,14 @@ pub fn open_files(thread: i32) -> impl Iterator<Item = Stat> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn children_are_found_without_the_kernel_s_list() {
+        let mut child = std::process::Command::new("true").spawn().unwrap();
+        let found = search_for_children(std::process::id() as i32);
+        child.wait().unwrap();
+        assert!(found.contains(&(child.id() as i32)) && !found.contains(&1));
+    }
 
     #[test]
     fn a_process_cannot_forge_its_figures_with_its_name() {

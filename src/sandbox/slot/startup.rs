@@ -80,6 +80,8 @@ fn shed_inheritance() {
             maximum: no_dump,
         },
     );
+    // Huge pages would make a program's size depend on the host's settings and on luck.
+    let _ = rustix::thread::disable_transparent_huge_pages(true);
     // If the host runs out of memory, the kernel should pick a run.
     let _ = fs::write("/proc/self/oom_score_adj", "1000");
 }
@@ -131,6 +133,7 @@ fn outlive_slot() -> ! {
 }
 
 fn become_slot(setup: &Setup) -> io::Result<Server> {
+    fs::metadata("/proc/self/stat").context("read /proc")?;
     setsid().context("leave the terminal")?;
     set_child_subreaper(Some(getpid())).context("adopt orphans")?;
     let spawner = Spawner::new();
@@ -148,7 +151,6 @@ fn become_slot(setup: &Setup) -> io::Result<Server> {
         Level::None => Walls::None,
     };
     if setup.level != Level::None {
-        procfs::check_children_are_listed()?;
         set_dumpable_behavior(DumpableBehavior::NotDumpable).context("refuse debuggers")?;
         set_no_new_privs(true).context("give up new privileges")?;
         filter::install(setup.level, setup.landlock_abi).context("filter system calls")?;

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::figure;
 use crate::sandbox::hosts::{HOSTS, LEVELS, NONE, UNFILTERED, shared_library};
 use crate::sandbox::{ok_problem, program, program_with};
-use crate::support::{JUDGE, assert_has, message};
+use crate::support::{assert_has, message};
 
 const LIMIT: &str = "[limits]\ntime = '10s'\nmemory = '256MiB'";
 const SMALL_LIMIT: &str = "[limits]\ntime = '10s'\nmemory = '32MiB'\noutput = '200MiB'";
@@ -115,16 +115,8 @@ fn the_stack_may_use_the_memory_limit_and_no_more() {
         program_with(descend, "CHECK(descend(5000000));"),
     );
     for host in LEVELS {
-        let script = format!(
-            "ulimit -S -s 8192; exec \"$0\" run p deep.c deeper.c --json --rerun --sandbox {}",
-            host.0
-        );
-        let ran = scene
-            .start("sh")
-            .args(["-c", &script, JUDGE])
-            .output()
-            .unwrap();
-        host.results(&ran.into(), &["AC", "MLE"]);
+        let ran = host.run_after(&scene, "ulimit -S -s 8192", "p deep.c deeper.c");
+        host.results(&ran, &["AC", "MLE"]);
     }
 }
 

@@ -92,6 +92,15 @@ impl Host {
         )
     }
 
+    /// [`Host::run_command`], started by a shell that first runs `prelude`.
+    pub fn run_after(self, scene: &Scene, prelude: &str, arguments: &str) -> Ran {
+        let judge = self.run_command(scene, arguments);
+        let mut shell = scene.start("sh");
+        shell.args(["-c", &format!("{prelude}; exec \"$0\" \"$@\"")]);
+        shell.arg(judge.get_program()).args(judge.get_args());
+        shell.output().unwrap().into()
+    }
+
     pub fn spawn(self, command: &mut Command) -> Child {
         // A filter holds for one thread and for what that thread starts.
         std::thread::scope(|scope| {

@@ -2,7 +2,7 @@
 
 use super::hosts::{HOSTS, Host, LEVELS, NONE, Quirk};
 use super::{ok_problem, program, program_with};
-use crate::support::{JUDGE, Scene};
+use crate::support::{Scene, assert_has, message};
 
 #[test]
 fn auto_takes_full_where_it_can() {
@@ -71,7 +71,7 @@ fn ordinary_system_calls_work_on_every_host() {
     scene.write("abort.c", program("abort();"));
     for host in HOSTS.into_iter().chain([NONE]) {
         let results = host.expect_all(&scene, "p a.c abort.c", &["AC", "RE"]);
-        crate::support::assert_has(crate::support::message(&results[1]), "SIGABRT");
+        assert_has(message(&results[1]), "SIGABRT");
     }
 }
 
@@ -94,15 +94,6 @@ fn a_cache_that_only_its_owner_may_read_works() {
         scene
             .problem("p", "", &[("", "ok")])
             .write("a.c", program(""));
-        let script = format!(
-            "umask 077; exec \"$0\" run p a.c --json --sandbox {}",
-            host.0
-        );
-        let ran = scene
-            .start("sh")
-            .args(["-c", &script, JUDGE])
-            .output()
-            .unwrap();
-        host.results(&ran.into(), &["AC"]);
+        host.results(&host.run_after(&scene, "umask 077", "p a.c"), &["AC"]);
     }
 }

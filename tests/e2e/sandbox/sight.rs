@@ -85,15 +85,8 @@ fn the_judge_s_environment_and_open_files_stay_with_it() {
         CHECK(open(path, O_RDONLY) < 0);"#;
     scene.write("a.c", program(body));
     for host in LEVELS {
-        let script = format!(
-            "exec \"$0\" run p a.c --json --rerun --sandbox {} 7<a.c",
-            host.0
-        );
-        let mut command = scene.start("sh");
-        command
-            .args(["-c", &script, crate::support::JUDGE])
-            .env("PASSWORD", SECRET);
-        host.results(&command.output().unwrap().into(), &["AC"]);
+        let ran = host.run_after(&scene, "export PASSWORD=secret; exec 7<a.c", "p a.c");
+        host.results(&ran, &["AC"]);
     }
 }
 
