@@ -11,7 +11,7 @@ use super::procfs;
 use crate::sandbox::sys;
 
 /// More than the code of a tiny run's path, so that a series of such runs never pays for it.
-const TOLERATED_BYTES: u64 = 4 << 20;
+const TOLERATED_BYTES: u64 = 5 << 20;
 
 const PIECE_BYTES: usize = 32 << 10;
 

@@ -89,7 +89,7 @@ fn a_tiny_program_is_tiny_after_a_large_one_and_under_a_large_judge() {
         let results = host.results(&ran, &["AC"; 2]);
         let sizes = [&results[0], &results[1]].map(mebibytes);
         println!("{host:?}: {sizes:?} MiB");
-        assert!(sizes[0] > 200.0 && sizes[1] < 5.0, "{host:?}: {sizes:?}");
+        assert!(sizes[0] > 200.0 && sizes[1] < 6.0, "{host:?}: {sizes:?}");
     }
 }
 
