@@ -74,6 +74,37 @@ fn a_contestants_page_shows_everything_at_once() {
 }
 
 #[test]
+fn a_large_report_lists_only_failures() {
+    let scene = Scene::new();
+    scene.problem("p", "", &[("1\n", "2\n"); 1000]);
+    let copies: Vec<String> = (0..31).map(|copy| format!("{copy}.c")).collect();
+    for copy in &copies {
+        scene.write(copy, ECHO_C);
+    }
+    let run = format!("run p {} --fail-fast --html page.html", copies.join(" "));
+    scene.judge(&run).exits(1);
+    let page = scene.read("page.html");
+    assert_eq!(page.matches("1 of 1000 tests failed").count(), 31);
+    assert_eq!(page.matches(r#"class="test""#).count(), 31);
+}
+
+#[test]
+fn an_interaction_shows_its_transcript() {
+    let interactor = r#"#include <stdio.h>
+int main(void) { char reply[9]; puts("<ping>"); fflush(stdout); scanf("%8s", reply); fputs("no good", stderr); return 1; }"#;
+    let solution = "#include <stdio.h>\nint main(void) { getchar(); puts(\"pong\"); }";
+    let scene = Scene::new();
+    scene
+        .problem("p", "[interactor]\nsource = 'talk.c'", &[("1\n", "1\n")])
+        .write("p/talk.c", interactor)
+        .write("pong.c", solution);
+    let ran = scene.judge("run p pong.c --html page.html").exits(1);
+    ran.says("│ < <ping>\n    │ > pong\n");
+    let steps = [Texts("figure:nth-child(2) pre", &["< <ping>\n> pong\n"])];
+    visit(&scene, "page.html", &steps);
+}
+
+#[test]
 fn boards_are_drawn_with_their_differences() {
     let board = |row: &str| format!("{0}{row}\n{0}00000000\n", "00000000\n".repeat(3));
     let scene = Scene::new();
