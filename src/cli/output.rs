@@ -66,10 +66,11 @@ impl ReportFlags {
             more(&report).map_err(unwritable),
             save(&self.junit, |out| report::junit::write(&report, out)),
             save(&self.html, |out| report::html::write(&report, out)),
-            print(|out| match self.json {
-                true => report::json::write(&report, out),
-                false => report::terminal::write(&report, out),
-            }),
+            match self.json {
+                // Past the colour filter, which would scan every byte of a large document.
+                true => delivered(report::json::write(&report, &mut io::stdout().lock())),
+                false => print(|out| report::terminal::write(&report, out)),
+            },
         ];
         written.into_iter().collect::<Result<(), _>>()?;
         Ok(Exit::of_report(&report))
@@ -102,7 +103,11 @@ pub fn unwritable(error: io::Error) -> Error {
 /// Writes to stdout, in colour where that fits. A reader that has gone, such as `head`, is no error.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
     let mut out = BufWriter::with_capacity(64 << 10, anstream::stdout().lock());
-    match write(&mut out).and_then(|()| out.flush()) {
+    delivered(write(&mut out).and_then(|()| out.flush()))
+}
+
+fn delivered(written: io::Result<()>) -> Result<(), Error> {
+    match written {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::Judge(format!("can't write to stdout: {error}")))
         }

@@ -10,12 +10,13 @@ use crate::text::units::MIB;
 use crate::text::{InputError, read_text, shorten};
 
 const MOST_BYTES: u64 = 512 * MIB;
-const FORMAT: u64 = 1;
+const FORMAT: f64 = 1.0;
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object")]
 struct Header {
-    format: u64,
+    /// Some tools rewrite 1 as 1.0.
+    format: f64,
 }
 
 impl Baseline {
