@@ -133,8 +133,11 @@ pub fn is_personal(folder: &Path) -> bool {
     folder.parent().is_none() || home.join(".local").starts_with(folder)
 }
 
+/// Inode, size and change time.
+pub type Stamp = (u64, u64, i64, i64);
+
 /// Changes whenever the file does.
-pub fn stamp(path: &Path) -> Option<(u64, u64, i64, i64)> {
+pub fn stamp(path: &Path) -> Option<Stamp> {
     let file = path.metadata().ok()?;
     Some((file.ino(), file.size(), file.ctime(), file.ctime_nsec()))
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::BuildError;
 use super::gather::text_of;
-use super::locate::{self, SYSTEM_PATH, is_executable, is_system, stamp};
+use super::locate::{self, SYSTEM_PATH, Stamp, is_executable, is_system, stamp};
 use crate::model::{Digest, Language, Toolchain};
 use crate::store::{Store, StoreError};
 use crate::text::{one_line, shorten};
@@ -27,7 +27,7 @@ pub struct Installed {
     folders: Vec<PathBuf>,
     /// The hashes of all it says of its version, and of the tools.
     contents: Vec<Digest>,
-    stamps: Vec<(PathBuf, Option<(u64, u64, i64, i64)>)>,
+    stamps: Vec<(PathBuf, Option<Stamp>)>,
 }
 
 impl Installed {
