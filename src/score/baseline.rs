@@ -180,8 +180,7 @@ impl<'a> Pair<'a> {
     fn is_worse(&self) -> bool {
         let (old, new) = (self.old.verdict, self.new.verdict);
         let decided = is_decided(old) && is_decided(new);
-        let fell = (old == Verdict::Accepted && new != old)
-            || (new == Verdict::CompileError && new != old);
+        let fell = new != old && (old == Verdict::Accepted || new == Verdict::CompileError);
         let lost_points = exceeds(self.old.points, self.new.points.to_f64());
         let totals_fell = !self.new.is_incomplete() && (lost_points || self.broke_expectation());
         self.common.iter().any(|(a, b)| Self::got_worse(a, b))

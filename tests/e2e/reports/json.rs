@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use snapbox::{IntoData, assert_data_eq, file};
+use snapbox::{assert_data_eq, file};
 
 use super::{break_checker, class, sum};
 use crate::support::Scene;

@@ -1,7 +1,7 @@
 use std::io;
 
 use regex::Regex;
-use snapbox::{IntoData, assert_data_eq, file};
+use snapbox::{assert_data_eq, file};
 
 use super::{break_checker, class, sum, sum_with_solutions};
 use crate::support::{ECHO_C, JUDGE, Ran, Scene, assert_has};
