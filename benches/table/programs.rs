@@ -37,6 +37,7 @@ int main(void) {
         line[used++] = '\n';
         if (used > 65000 || !count) fwrite(line, 1, used, stdout), used = 0;
     }
+    return 0;
 }
 "#;
 

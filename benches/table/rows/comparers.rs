@@ -1,10 +1,9 @@
 //! The comparers on large outputs.
 //!
-//! The judge has no command that only compares. So a comparer's time is a difference: the same
-//! solution is judged against the right answer, and against one that differs in its first byte.
+//! The judge has no command that only compares. So a comparer's time is a difference: a solution
+//! is judged, and so is one that prints the same and then fails, whose output is never compared.
 
 use std::fs::{self, File};
-use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -111,36 +110,35 @@ fn print_numbers(scene: &Scene, input: &str, output: &Path) -> Result<f64> {
 impl Contrast<'_> {
     fn measure(&self, scene: &Scene, rounds: usize) -> Result<Vec<Line>> {
         scene.build_c("numbers", programs::NUMBERS)?;
-        let problem = |name| numbers_problem(scene, name, self.checker, self.output, self.answer);
-        let answer = problem("right")?;
-        File::options()
-            .write(true)
-            .open(problem("wrong")?)?
-            .write_all_at(b"x", 0)?;
+        scene.build_c(
+            "failing",
+            &programs::NUMBERS.replace("return 0", "return 1"),
+        )?;
+        let answer = numbers_problem(scene, "print", self.checker, self.output, self.answer)?;
         let output = scene.path("output");
         print_numbers(scene, self.output, &output)?;
 
-        let judge = |problem: &str| scene.judge(&format!("run ./{problem} ./numbers --rerun -j 1"));
+        let judge = |solution: &str| scene.judge(&format!("run ./print ./{solution} --rerun -j 1"));
         // The solution's own time varies by more than the comparer takes.
-        let besides_solution = |problem, verdict| {
-            let run = judge(problem)?;
+        let besides_solution = |solution, verdict| {
+            let run = judge(solution)?;
             let solution: f64 = run.tests().map(|test| test.wall_ms / 1e3).sum();
             Ok(run.gave(&[(verdict, 1)])? - solution)
         };
         let rival = || (self.run_rival)(&answer, &output);
         let sides: [Side; 5] = [
-            &|| besides_solution("right", "AC"),
-            &|| besides_solution("wrong", "WA"),
+            &|| besides_solution("numbers", "AC"),
+            &|| besides_solution("failing", "RE"),
             &rival,
-            &|| judge("right")?.accepted(1),
+            &|| judge("numbers")?.accepted(1),
             &|| Ok(print_numbers(scene, self.output, &output)? + rival()?),
         ];
-        let [right, wrong, rival, whole, bare] = warm_in_turns(rounds, sides)?;
+        let [compared, spared, rival, whole, bare] = warm_in_turns(rounds, sides)?;
         let then = format!("the solution, then {}", self.rival);
         Ok(vec![
             Line::ratio(
                 self.work,
-                &right.less(&wrong),
+                &compared.less(&spared),
                 (self.rival, &rival),
                 self.target,
             ),
