@@ -1,7 +1,10 @@
 //! Answers jobs from the store where it can, and stores what another executor finds.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
+
+use rayon::prelude::*;
 
 use super::{ExecError, Executor, Sink};
 use crate::model::{Digest, Isolation, Job, Task, TestResult, Verdict};
@@ -24,48 +27,45 @@ impl Executor for Cached {
     }
 
     fn execute(&self, jobs: &[Job], sink: &dyn Sink) -> Result<(), ExecError> {
-        let mut misses = Misses {
-            store: &self.store,
-            sink,
-            jobs: Vec::new(),
-            origins: Vec::new(),
-            logs: Vec::new(),
-        };
-        let mut case_keys = HashMap::new();
-        let mut index = 0;
+        let keys = CaseKeys::of(jobs);
+        let mut runs = Vec::new();
+        let mut first = 0;
         for run in jobs.chunk_by(|a, b| Arc::ptr_eq(&a.task, &b.task)) {
-            let task = &run[0].task;
-            let key = self
-                .environment(task)
-                .map(|around| Digest::of_value(&(around, task)));
-            let log = key.map(|key| self.store.results(key));
+            runs.push((first..first + run.len(), self.log_of(&run[0].task)));
+            first += run.len();
+        }
+        let serve = |(run, log): &(Range<usize>, Option<ResultLog>)| {
             let usable = log.as_ref().filter(|_| !self.rerun);
             let stored = usable.map(ResultLog::load).unwrap_or_default();
-            for job in run {
-                let hit = (!stored.is_empty()).then(|| {
-                    let key = case_keys.entry(Arc::as_ptr(&job.case));
-                    stored.get(key.or_insert_with(|| Digest::of_value(&job.case)))
-                });
-                match hit.flatten().filter(|result| self.has_files_of(result)) {
+            let mut missed = Vec::new();
+            for index in run.clone() {
+                let hit = stored.get(&keys.get(&jobs[index]));
+                match hit.filter(|result| self.has_files_of(result)).cloned() {
                     Some(result) => sink.take(
                         index,
                         TestResult {
                             cached: true,
-                            ..result.clone()
+                            ..result
                         },
                     )?,
-                    None => {
-                        misses.jobs.push(job.clone());
-                        misses.origins.push((index, misses.logs.len()));
-                    }
+                    None => missed.push(index),
                 }
-                index += 1;
             }
-            misses.logs.push(log);
-        }
-        if misses.jobs.is_empty() {
+            Ok(missed)
+        };
+        let missed: Result<Vec<_>, ExecError> = runs.par_iter().map(serve).collect();
+        let origins = missed?.concat();
+        if origins.is_empty() {
             return Ok(());
         }
+        let misses = Misses {
+            store: &self.store,
+            sink,
+            jobs: origins.iter().map(|&index| jobs[index].clone()).collect(),
+            origins,
+            runs,
+            keys,
+        };
         self.inner.execute(&misses.jobs, &misses)
     }
 
@@ -75,9 +75,32 @@ impl Executor for Cached {
 }
 
 impl Cached {
+    fn log_of(&self, task: &Task) -> Option<ResultLog<'_>> {
+        let around = self.environment(task)?;
+        Some(self.store.results(Digest::of_value(&(around, task))))
+    }
+
     fn has_files_of(&self, result: &TestResult) -> bool {
         let mut files = result.files().iter();
         files.all(|(_, digest)| self.store.contains(*digest))
+    }
+}
+
+/// The hash of each case, by its address: many jobs share one.
+struct CaseKeys(HashMap<usize, Digest>);
+
+impl CaseKeys {
+    fn of(jobs: &[Job]) -> Self {
+        let mut keys = HashMap::new();
+        for job in jobs {
+            keys.entry(Arc::as_ptr(&job.case).addr())
+                .or_insert_with(|| Digest::of_value(&job.case));
+        }
+        Self(keys)
+    }
+
+    fn get(&self, job: &Job) -> Digest {
+        self.0[&Arc::as_ptr(&job.case).addr()]
     }
 }
 
@@ -86,26 +109,29 @@ struct Misses<'a> {
     store: &'a Store,
     sink: &'a dyn Sink,
     jobs: Vec<Job>,
-    /// For each job, the caller's index of it and the index of its log.
-    origins: Vec<(usize, usize)>,
-    logs: Vec<Option<ResultLog<'a>>>,
+    /// For each job, the caller's index of it.
+    origins: Vec<usize>,
+    /// The caller's indices of each task's jobs, and its log.
+    runs: Vec<(Range<usize>, Option<ResultLog<'a>>)>,
+    keys: CaseKeys,
 }
 
 impl Sink for Misses<'_> {
     fn wants(&self, job: usize) -> bool {
-        self.sink.wants(self.origins[job].0)
+        self.sink.wants(self.origins[job])
     }
 
     fn take(&self, job: usize, result: TestResult) -> Result<(), ExecError> {
-        let (index, log) = self.origins[job];
-        if let Some(log) = &self.logs[log]
+        let index = self.origins[job];
+        let run = self.runs.partition_point(|(run, _)| run.end <= index);
+        if let (_, Some(log)) = &self.runs[run]
             && result.verdict != Verdict::JudgeError
             && !result.transient
         {
             for (_, digest) in result.files() {
                 self.store.persist(*digest)?;
             }
-            log.append(Digest::of_value(&self.jobs[job].case), &result)?;
+            log.append(self.keys.get(&self.jobs[job]), &result)?;
         }
         self.sink.take(index, result)
     }

@@ -11,6 +11,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 use tempfile::NamedTempFile;
 
 use super::clean::{Inspection, clean};
+use super::notes::Note;
 use super::passing::Passing;
 use super::{Area, Content, Store, StoreError, touch};
 use crate::model::Digest;
@@ -131,6 +132,11 @@ impl Store {
             return Err(InputError::new(path, "this is not a regular file").into());
         }
         let mut file = File::open(path).map_err(unreadable)?;
+        let note = Note::on(self, &file, &before, as_text);
+        let outside = || Place::Outside(Arc::new((path.to_owned(), stamp(&before))));
+        if let Some(digest) = note.as_ref().and_then(Note::read) {
+            return Ok(self.known.set(digest, outside()));
+        }
         let (mut hasher, mut inspection) = (blake3::Hasher::new(), Inspection::default());
         let mut small = Vec::new();
         let size = scan(&mut file, |chunk| {
@@ -146,8 +152,10 @@ impl Store {
         }
         let digest = hasher.finalize().into();
         if !self.known.hold_in_memory(digest, &small) {
-            let outside = Arc::new((path.to_owned(), stamp(&before)));
-            self.known.set(digest, Place::Outside(outside));
+            self.known.set(digest, outside());
+        }
+        if let Some(note) = note {
+            note.write(digest);
         }
         Ok(digest)
     }

@@ -4,6 +4,7 @@ mod clean;
 mod content;
 mod files;
 mod folders;
+mod notes;
 mod passing;
 mod results;
 mod usage;

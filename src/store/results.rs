@@ -30,20 +30,25 @@ impl Store {
 impl ResultLog<'_> {
     /// The newest whole result of each case.
     pub fn load(&self) -> HashMap<Digest, TestResult> {
-        let mut results = HashMap::new();
         let Ok(file) = File::open(&self.path) else {
-            return results;
+            return HashMap::new();
         };
         touch(&file);
-        let mut lines = 0;
-        for line in BufReader::new(file).split(b'\n').map_while(Result::ok) {
+        // Parsing is the dear part, so superseded lines are dropped before it.
+        let (mut newest, mut lines) = (HashMap::new(), 0);
+        let reader = BufReader::with_capacity(64 << 10, file);
+        for line in reader.split(b'\n').map_while(Result::ok) {
             lines += usize::from(!line.is_empty());
-            results.extend(parse(&line));
+            newest.extend(verified(line));
         }
-        if lines > 2 * results.len() + 16 {
-            self.compact(&results);
+        if lines > 2 * newest.len() + 16 {
+            self.compact(newest.values());
         }
-        results
+        let parse = |(case, line): (Digest, String)| {
+            let json = line.splitn(3, ' ').nth(2)?;
+            Some((case, serde_json::from_str(json).ok()?))
+        };
+        newest.into_iter().filter_map(parse).collect()
     }
 
     pub fn append(&self, case: Digest, result: &TestResult) -> Result<(), StoreError> {
@@ -53,8 +58,8 @@ impl ResultLog<'_> {
     }
 
     /// Drops superseded lines. What another judge appends meanwhile is lost, and so merely run again.
-    fn compact(&self, results: &HashMap<Digest, TestResult>) {
-        let text: String = results.iter().map(|(case, r)| line(*case, r)).collect();
+    fn compact<'l>(&self, lines: impl Iterator<Item = &'l String>) {
+        let text: String = lines.flat_map(|line| ["\n", line, "\n"]).collect();
         if let Ok(scratch) = self.store.scratch_folder() {
             let draft = scratch.path().join("log");
             _ = fs::write(&draft, text).and_then(|()| fs::rename(&draft, &self.path));
@@ -73,10 +78,12 @@ fn checksum(body: &str) -> String {
     blake3::hash(body.as_bytes()).to_hex()[..CHECKSUM_DIGITS].to_owned()
 }
 
-fn parse(line: &[u8]) -> Option<(Digest, TestResult)> {
-    let (sum, body) = std::str::from_utf8(line).ok()?.split_once(' ')?;
-    let (case, json) = body.split_once(' ').filter(|_| sum == checksum(body))?;
-    Some((case.parse().ok()?, serde_json::from_str(json).ok()?))
+/// A whole line, and its case.
+fn verified(line: Vec<u8>) -> Option<(Digest, String)> {
+    let line = String::from_utf8(line).ok()?;
+    let (sum, body) = line.split_once(' ')?;
+    let (case, _) = body.split_once(' ').filter(|_| sum == checksum(body))?;
+    Some((case.parse().ok()?, line))
 }
 
 #[cfg(test)]
