@@ -24,4 +24,7 @@ mod run;
 mod sandbox;
 mod store;
 mod structure;
+mod setting;
+mod specs;
+mod stress;
 mod support;

@@ -1,0 +1,212 @@
+//! `judge stress`: finding, shrinking, saving and repeating.
+
+use serde_json::Value;
+
+use crate::support::{Scene, assert_has, message};
+
+/// `SEED SIZE`: a count, and that many numbers from 1 to 1000.
+const GENERATOR_C: &str = r#"#include <stdio.h>
+#include <stdlib.h>
+int main(int n, char **words) {
+    int size = n > 2 ? atoi(words[2]) : 30;
+    srand(atoi(words[1]));
+    printf("%d\n", size);
+    while (size--) printf("%d%c", 1 + rand() % 1000, size ? ' ' : '\n');
+}"#;
+
+/// Sums a counted list, and does `fault` at each number `x`.
+fn summing(fault: &str) -> String {
+    format!(
+        r#"#include <stdio.h>
+        int main(void) {{
+            int n, x, sum = 0;
+            if (scanf("%d", &n) != 1) return 1;
+            while (n--) {{ if (scanf("%d", &x) != 1) return 1; {fault}; sum += x; }}
+            printf("%d\n", sum);
+        }}"#
+    )
+}
+
+const LOOSE: &str = "my.c --generator gen.c --reference sum.c";
+
+fn loose_sources(fault: &str) -> Scene {
+    let scene = Scene::new();
+    scene
+        .write("gen.c", GENERATOR_C)
+        .write("sum.c", summing(""));
+    scene.write("my.c", summing(fault));
+    scene
+}
+
+#[track_caller]
+fn found(scene: &Scene, arguments: &str) -> Value {
+    let hunt = scene.judge(&format!("stress {arguments} --json"));
+    hunt.exits(1).json()["counterexample"].take()
+}
+
+fn text<'a>(found: &'a Value, field: &str) -> &'a str {
+    found[field].as_str().unwrap()
+}
+
+fn repeated(scene: &Scene, first: &Value, flags: &str) -> Value {
+    let arguments = text(first, "repeat").strip_prefix("judge stress ").unwrap();
+    found(scene, &format!("{arguments} {flags}"))
+}
+
+#[test]
+fn a_third_knight_is_shrunk_to_three_lines_at_any_number_of_jobs() {
+    let scene = Scene::new();
+    let first = found(&scene, "chess-position third-knight.rs --seed 1 -j 1");
+    let input = text(&first, "input");
+    let knights = input
+        .lines()
+        .filter(|line| line.len() == 3 && line.starts_with(['n', 'N']));
+    assert_eq!((knights.count(), input.lines().count()), (3, 3), "{input}");
+    assert_eq!(scene.read(first["saved"][0].as_str().unwrap()), input);
+    assert_eq!(repeated(&scene, &first, "-j 5"), first);
+}
+
+#[test]
+fn a_fault_on_one_chess960_number_is_shrunk_to_that_number() {
+    let found = found(&Scene::new(), "chess960 one-collision.rs --seed 1");
+    assert_eq!(found["input"], "encode\n1\n402\n");
+}
+
+#[test]
+fn the_round_trip_audit_spans_inputs() {
+    let scene = Scene::new();
+    let first = found(&scene, "chess960 rides-on-count.rs --seed 1");
+    let cases = ["earlier_input", "input"].map(|field| text(&first, field).lines().count() - 2);
+    assert!(cases == [1, 2] || cases == [2, 1], "{first:#}");
+    assert_has(message(&first), "in test 1");
+    assert_eq!(first["saved"].as_array().unwrap().len(), 2);
+    assert_eq!(repeated(&scene, &first, "")["verdict"], "WA");
+}
+
+#[test]
+fn another_right_answer_is_no_counterexample() {
+    let scene = Scene::new();
+    let hunt = scene.judge("stress reversi-play-move line-strings.rs --count 60 --json");
+    let hunt = hunt.exits(0).json();
+    assert_eq!(
+        (&hunt["counterexample"], &hunt["inputs_tried"]),
+        (&Value::Null, &60.into())
+    );
+    assert!(!scene.path("counterexamples").exists());
+    assert_eq!(
+        found(&scene, "reversi-play-move no-diagonals.rs --seed 1")["verdict"],
+        "WA"
+    );
+}
+
+#[test]
+fn a_generator_and_two_sources_are_enough() {
+    let scene = loose_sources("if (x >= 990) x = 0");
+    let shown = scene.judge(&format!("stress {LOOSE}")).exits(1);
+    shown
+        .says("no validator")
+        .says("- 990")
+        .says("unshrunk")
+        .says("--seed");
+    let first = found(&scene, LOOSE);
+    assert_eq!(
+        (text(&first, "input"), text(&first, "answer")),
+        ("1\n990\n", "990\n")
+    );
+    assert_eq!(repeated(&scene, &first, ""), first);
+    scene
+        .judge("stress my.c --generator gen.c")
+        .exits(2)
+        .says("--reference");
+}
+
+#[test]
+fn shrinking_keeps_the_verdict() {
+    let scene = loose_sources("if (x >= 500) return 1; if (x < 3) x = 0");
+    let found = found(&scene, &format!("{LOOSE} --seed 1"));
+    assert_eq!(
+        (text(&found, "verdict"), text(&found, "input")),
+        ("RE", "1\n500\n")
+    );
+}
+
+#[test]
+fn seeds_are_fresh() {
+    let scene = loose_sources("");
+    let seed = || {
+        scene
+            .judge(&format!("stress {LOOSE} --count 2 --json"))
+            .exits(0)
+            .json()["seed"]
+            .take()
+    };
+    assert_ne!(seed(), seed());
+}
+
+#[test]
+fn only_the_solutions_faults_are_findings() {
+    let crash = "int main(void) { return 7; }";
+    for (file, source, exit, cause) in [
+        ("my.c", "nonsense", 1, "CE my.c"),
+        ("gen.c", "nonsense", 3, "the generator can't be built"),
+        ("gen.c", crash, 3, "`gen.c 5` failed"),
+        (
+            "sum.c",
+            crash,
+            3,
+            "on the input of `gen.c 5`: the reference",
+        ),
+    ] {
+        let scene = loose_sources("");
+        let hunt = scene
+            .write(file, source)
+            .judge(&format!("stress {LOOSE} --seed 5"));
+        hunt.exits(exit).says(cause);
+    }
+}
+
+#[test]
+fn a_counterexample_becomes_a_test_only_where_it_fits() {
+    let scene = loose_sources("if (x >= 990) x = 0");
+    let declare = |rest: &str| {
+        let spec = "reference = '../sum.c'\nstress.run = '../gen.c {seed} {size}'\n";
+        scene.problem("p", &format!("{spec}{rest}"), &[("1\n1\n", "1\n")])
+    };
+    declare("group = [{ name = 'a', tests = '1' }]")
+        .judge("stress p my.c --add")
+        .exits(2)
+        .says("not added");
+    scene.judge("run p my.c").exits(0);
+    scene.write("never.c", "int main(void) { return 1; }");
+    declare("validator.source = '../never.c'")
+        .judge("stress p my.c")
+        .exits(2)
+        .says("invalid input");
+    declare("")
+        .judge("stress p my.c --add")
+        .exits(1)
+        .says("p/tests/stress-");
+    scene.judge("run p my.c").exits(1);
+    scene.judge("run p sum.c").exits(0);
+    scene
+        .judge("stress chess960 my.c --add")
+        .exits(2)
+        .says("built into judge");
+}
+
+#[test]
+fn the_cache_does_not_grow_with_the_inputs() {
+    let scene = Scene::with_own_cache();
+    scene
+        .write("gen.c", GENERATOR_C)
+        .write("sum.c", summing(""));
+    let entries_after = |count: usize| {
+        let sources = "sum.c --reference sum.c --generator 'gen.c {seed} 30000'";
+        scene
+            .judge(&format!("stress {sources} --count {count}"))
+            .exits(0);
+        let entries = walkdir::WalkDir::new(scene.cache()).into_iter().flatten();
+        entries.filter(|entry| entry.file_type().is_file()).count()
+    };
+    assert_eq!(entries_after(1), entries_after(20));
+}
