@@ -61,7 +61,7 @@ fn counterexample(found: &Counterexample, out: &mut dyn Write) -> io::Result<()>
         excerpt("test 1", &Excerpt::of(&earlier.input), out)?;
         excerpt("test 2", &input, out)?;
     } else {
-        failure(&format!("from seed {}", found.seed), &found.result, out)?;
+        failure(&format!("seed-{}", found.seed), &found.result, out)?;
         if found
             .result
             .evidence()
