@@ -61,6 +61,9 @@ pub struct StressTest {
     /// Print one JSON document on stdout, and nothing else there
     #[arg(long)]
     json: bool,
+    /// Taken so that one set of flags fits every judging command; this one stores no result anyway
+    #[arg(long = "rerun", hide = true)]
+    _rerun: bool,
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]

@@ -119,7 +119,31 @@ impl Document {
         if let Some((typed, known)) = unknown_word(message, "unknown variant `") {
             return located(&format!("unknown value `{typed}`")).suggest(typed, known);
         }
-        located(&in_toml_words(message))
+        let fault = located(&in_toml_words(message));
+        let line = error
+            .span()
+            .and_then(|span| line_around(&self.text, span.start));
+        match line.and_then(pasting_slip) {
+            Some(help) => fault.help(help),
+            None => fault,
+        }
+    }
+}
+
+fn line_around(text: &str, offset: usize) -> Option<&str> {
+    let start = text.get(..offset)?.rfind('\n').map_or(0, |feed| feed + 1);
+    text[start..].lines().next()
+}
+
+/// What a line picks up from a word processor or a web page, and is hard to see.
+fn pasting_slip(line: &str) -> Option<&'static str> {
+    if line.contains('\u{A0}') {
+        Some("this line has a no-break space; type a plain one")
+    } else if line.contains(['“', '”', '‘', '’']) {
+        Some("this line has curly quotes; type straight ones")
+    } else {
+        line.starts_with("```")
+            .then_some("remove this Markdown fence")
     }
 }
 

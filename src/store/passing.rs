@@ -67,6 +67,8 @@ mod tests {
     fn passing_files_leave_nothing_behind() {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(folder.path()).unwrap();
+        let on_disk = || walkdir::WalkDir::new(folder.path()).into_iter().count();
+        let before = on_disk();
         let older = store.add_bytes(b"older").unwrap();
         let passing = store.passing_files().unwrap();
         let contents = [&b"older"[..], b"small", &[1; 1 << 17], &[2; 1 << 17]];
@@ -78,7 +80,6 @@ mod tests {
         );
         drop(passing);
         assert!(store.contains(older) && !store.contains(files[3]));
-        let entries = walkdir::WalkDir::new(folder.path()).into_iter().flatten();
-        assert_eq!(entries.filter(|entry| entry.path().is_file()).count(), 0);
+        assert_eq!(on_disk(), before);
     }
 }

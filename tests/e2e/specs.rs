@@ -9,6 +9,8 @@ const FAULTS: &[(&str, usize, &str)] = &[
     ("time-limit = 1", 1, "set `time` under `[limits]`"),
     ("[limits] | points = 1", 2, "above the first table"),
     ("title = 'a | points = 1", 1, "string"),
+    ("title\u{A0}= 'a'", 1, "no-break space"),
+    (" | title = “a”", 2, "curly quotes"),
     ("title = 5", 1, "expected a string"),
     ("new-key = 1 | format = 2", 2, "format 2 is newer"),
     ("[limits] | time = 'fast'", 2, "is not a time"),

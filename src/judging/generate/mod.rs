@@ -51,6 +51,13 @@ fn unmade(prepared: &Prepared) -> Option<Finding> {
     ))
 }
 
+fn stored_answer(test: &Test) -> Option<&Path> {
+    match &test.answer {
+        Answer::File(file) => Some(file),
+        _ => None,
+    }
+}
+
 /// Where one test's files go; `None` for a file that is not ours to write.
 struct Places {
     input: Option<PathBuf>,
@@ -99,10 +106,7 @@ impl<'a> Plan<'a> {
     }
 
     fn has_own_answer(&self, test: &Test) -> Result<bool, Error> {
-        match &test.answer {
-            Answer::File(file) => Ok(!self.is_ours(file)?),
-            _ => Ok(false),
-        }
+        stored_answer(test).map_or(Ok(false), |file| Ok(!self.is_ours(file)?))
     }
 
     /// The tests that have a file of ours, each set to be made afresh.
@@ -136,41 +140,46 @@ impl<'a> Plan<'a> {
         fresh: Option<Digest>,
         is_solved: bool,
     ) -> Result<Option<Input>, Error> {
-        let answer = match &test.answer {
-            Answer::File(file) => Some(file),
-            _ => None,
-        };
-        Ok(match &test.input {
-            Input::Text(_) => None,
-            Input::File(file) if self.is_ours(file)? && !self.has_own_answer(test)? => {
-                let files = answer.into_iter().chain([file]).cloned().collect();
-                self.obsolete.push((test.name.clone(), files));
-                None
+        let answer = stored_answer(test);
+        match (&test.input, test.input.stored()) {
+            (Input::Text(_), _) => return Ok(None),
+            (Input::File(file), _) if self.is_ours(file)? && !self.has_own_answer(test)? => {
+                let files = answer
+                    .into_iter()
+                    .chain([file.as_path()])
+                    .map(Path::to_owned);
+                self.obsolete.push((test.name.clone(), files.collect()));
+                return Ok(None);
             }
-            Input::File(_) => Some(test.input.clone()),
-            Input::Generated {
-                stored: Some(file), ..
-            } if file.exists() && fresh.is_some_and(|fresh| !self.holds(file, fresh)) => {
-                // A new input would leave an answer that we can't make again wrong.
-                let is_stuck = self.has_own_answer(test)? || answer.is_some() && !is_solved;
-                let obstacle = if self.is_ours(file)? {
-                    answer.filter(|_| is_stuck)
-                } else {
-                    Some(file)
-                };
-                match obstacle {
-                    None => Some(test.input.clone()),
-                    Some(obstacle) => {
-                        self.keep(obstacle);
-                        self.carry_over(file);
-                        Some(Input::File(file.clone()))
-                    }
+            (Input::Generated { .. }, Some(file))
+                if fresh.is_some_and(|fresh| !self.holds(file, fresh)) =>
+            {
+                if let Some(obstacle) = self.obstacle(test, file, is_solved)? {
+                    self.keep(obstacle);
+                    self.carry_over(file);
+                    return Ok(Some(Input::File(file.to_owned())));
                 }
             }
-            Input::Generated { .. } => Some(test.input.clone()),
-        })
+            _ => {}
+        }
+        Ok(Some(test.input.clone()))
     }
 
+    /// The file that forbids a new input: the old one, or an answer that can't be made again to fit.
+    fn obstacle<'t>(
+        &self,
+        test: &'t Test,
+        input: &'t Path,
+        is_solved: bool,
+    ) -> Result<Option<&'t Path>, Error> {
+        if !self.is_ours(input)? {
+            return Ok(Some(input));
+        }
+        let is_fixed = !is_solved || self.has_own_answer(test)?;
+        Ok(stored_answer(test).filter(|_| is_fixed))
+    }
+
+    /// Notes where the test's files go, and gives the test that makes them, if it has any of ours.
     fn place(&mut self, test: &Test, input: Input, is_solved: bool) -> Result<Option<Test>, Error> {
         let (input, input_place) = match input {
             Input::Generated { by, stored } => (Input::Generated { by, stored: None }, stored),
