@@ -144,6 +144,17 @@ fn seeds_are_fresh() {
 }
 
 #[test]
+fn a_generator_that_ignores_its_seed_is_named() {
+    let scene = loose_sources("x = 0");
+    let by_clock = GENERATOR_C.replace("atoi(words[1])", "now()");
+    let now = "#include <time.h>
+        int now(void) { struct timespec t; timespec_get(&t, TIME_UTC); return t.tv_nsec; }";
+    scene.write("gen.c", format!("{now}\n{by_clock}"));
+    let hunt = scene.judge(&format!("stress {LOOSE}"));
+    hunt.exits(1).says("other input from the same seed");
+}
+
+#[test]
 fn only_the_solutions_faults_are_findings() {
     let crash = "int main(void) { return 7; }";
     for (file, source, exit, cause) in [

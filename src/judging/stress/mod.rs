@@ -137,6 +137,11 @@ fn find_and_shrink(
         return Ok(());
     };
     stage("shrinking", 1);
+    let again = inputs.make(&[inputs.command(found.seed)]);
+    if again.is_ok_and(|again| again[0].as_ref().ok() != found.judged.case.input.as_ref()) {
+        let note = "the generator makes other input from the same seed, so only the saved file repeats this";
+        hunt.notes.push(note.into());
+    }
     let mut reducer = Reducer::new(trial, inputs, plan.jobs);
     hunt.counterexample = Some(reducer.counterexample(found)?);
     if !reducer.finished {
