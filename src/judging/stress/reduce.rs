@@ -148,7 +148,7 @@ impl<'a> Reducer<'a> {
         };
         let (input, batch) = (self.trial.example(&best)?.input, self.batch);
         let mut trouble = Ok(());
-        let shrunk = shrink(input, care, batch, |candidates| {
+        let finished = shrink(input, care, batch, |candidates| {
             if !self.has_time() {
                 return Reply::Break(());
             }
@@ -163,7 +163,7 @@ impl<'a> Reducer<'a> {
                 }
             }
         });
-        self.finished &= shrunk.finished;
+        self.finished &= finished;
         trouble.map(|()| best)
     }
 

@@ -59,19 +59,15 @@ enum Step {
     SimplifyCharacters,
 }
 
-pub struct Shrunk {
-    pub input: Vec<u8>,
-    /// No edit is left to try.
-    pub finished: bool,
-}
-
-/// The result depends on the oracle's judgement of each input alone, not on `batch`.
+/// The last candidate that the oracle chose is the smallest. Which that is doesn't depend on `batch`.
+///
+/// Gives whether no edit is left to try.
 pub fn shrink(
     input: Vec<u8>,
     care: Care,
     batch: usize,
     oracle: impl FnMut(&[Vec<u8>]) -> Reply,
-) -> Shrunk {
+) -> bool {
     let mut shrinker = Shrinker {
         best: input,
         care,
@@ -79,9 +75,7 @@ pub fn shrink(
         tried: HashSet::new(),
         oracle,
     };
-    let finished = shrinker.best.len() <= LARGEST_INPUT && shrinker.run().is_continue();
-    let input = shrinker.best;
-    Shrunk { input, finished }
+    shrinker.best.len() <= LARGEST_INPUT && shrinker.run().is_continue()
 }
 
 struct Shrinker<O> {

@@ -4,10 +4,12 @@ use proptest::test_runner::RngSeed;
 use super::*;
 
 fn shrunk_in(batch: usize, input: &[u8], care: Care, fails: impl Fn(&[u8]) -> bool) -> Vec<u8> {
-    let oracle = |all: &[Vec<u8>]| Reply::Continue(all.iter().position(|input| fails(input)));
-    let shrunk = shrink(input.to_vec(), care, batch, oracle);
-    assert!(shrunk.finished);
-    shrunk.input
+    let mut best = input.to_vec();
+    assert!(shrink(best.clone(), care, batch, |all| {
+        let first = all.iter().position(|input| fails(input));
+        Reply::Continue(first.inspect(|index| best.clone_from(&all[*index])))
+    }));
+    best
 }
 
 /// `fails` gets the numbers of each line, and answers `None` to an invalid input.
@@ -119,10 +121,8 @@ fn with_no_validator_uncounted_things_stay() {
 }
 
 #[test]
-fn a_stop_keeps_the_best_so_far() {
+fn a_stop_ends_it_unfinished() {
     let mut replies = [Reply::Continue(Some(0)), Reply::Break(())].into_iter();
-    let shrunk = shrink(b"a\nb\nx\ny\nc\n".into(), Care::Validated, 1, |_| {
-        replies.next().unwrap()
-    });
-    assert_eq!((&shrunk.input[..], shrunk.finished), (&b"c\n"[..], false));
+    let oracle = |_: &[Vec<u8>]| replies.next().unwrap();
+    assert!(!shrink(b"a\nb\nc\n".into(), Care::Validated, 1, oracle));
 }
