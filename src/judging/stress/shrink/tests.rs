@@ -124,5 +124,10 @@ fn with_no_validator_uncounted_things_stay() {
 fn a_stop_ends_it_unfinished() {
     let mut replies = [Reply::Continue(Some(0)), Reply::Break(())].into_iter();
     let oracle = |_: &[Vec<u8>]| replies.next().unwrap();
-    assert!(!shrink(b"a\nb\nc\n".into(), Care::Validated, 1, oracle));
+    assert!(!shrink(
+        b"a\nb\nc\nd\ne\n".into(),
+        Care::Validated,
+        1,
+        oracle
+    ));
 }
