@@ -46,15 +46,33 @@ pub fn language_of<'a>(files: &[PathBuf], languages: Languages<'a>) -> Option<&'
     let count = |language: &&str| ids.iter().filter(|id| *id == language).count();
     let known = languages.0.iter().map(|language| language.id.as_str());
     let commonest = known.max_by_key(count).filter(|id| count(id) > 0);
-    let is_python2 = |file: &PathBuf| {
-        let text = program_text(file);
-        let first = text.lines().next().unwrap_or_default();
-        extension(file) == "py2" || first.starts_with("#!") && first.contains("python2")
+    let is_python2 = |file: &PathBuf| match extension(file) {
+        "py" => is_python2(&program_text(file)),
+        other => other == "py2",
     };
     match commonest {
         Some("python" | "pypy") if sources.clone().any(is_python2) => languages.named("python2"),
         other => other,
     }
+}
+
+/// Old packages date from when Python 2 was the default, and don't say so.
+fn is_python2(text: &str) -> bool {
+    let shebang = text.lines().next().filter(|line| line.starts_with("#!"));
+    if let Some((_, version)) = shebang.and_then(|line| line.split_once("python"))
+        && version.starts_with(['2', '3'])
+    {
+        return version.starts_with('2');
+    }
+    let code = || text.lines().filter_map(|line| line.split('#').next());
+    let has = |word| code().any(|line| line.contains(word));
+    let prints = |statement: &str| {
+        let rest = statement.trim_start().strip_prefix("print ");
+        rest.is_some_and(|rest| !rest.trim_start().starts_with(['(', '=']))
+    };
+    let has_print_statement = code().flat_map(|line| line.split([':', ';'])).any(prints);
+    has_print_statement && !has("print(")
+        || has("raw_input(") && !has("raw_input =") && !has("version_info")
 }
 
 /// What lies in `folder`, but for notes, settings, headers and empty folders.
@@ -206,4 +224,28 @@ pub fn overlays(package: &Package) -> Result<Arc<[Overlay]>, InputError> {
         });
     }
     Ok(overlays.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_python2;
+
+    #[test]
+    fn python2_is_told_by_its_first_line_or_its_idioms() {
+        for old in [
+            "#!/usr/bin/python2\nprint(1)",
+            "if x: print 'Ja'",
+            "print(raw_input())",
+        ] {
+            assert!(is_python2(old), "{old}");
+        }
+        for new in [
+            "#!/usr/bin/env python3\nprint 1",
+            "print (1) # print it",
+            "\'\'\'\nprint the sum\n\'\'\'\nprint(1)",
+            "raw_input = input\nraw_input()",
+        ] {
+            assert!(!is_python2(new), "{new}");
+        }
+    }
 }
