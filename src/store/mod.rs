@@ -122,3 +122,60 @@ impl Store {
 fn touch(file: &fs::File) {
     _ = file.set_modified(std::time::SystemTime::now());
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Digest;
+
+    #[test]
+    fn every_entry_of_a_version_1_store_is_read() {
+        let fixture =
+            Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/compatibility/1/store");
+        let copy = tempfile::tempdir().unwrap();
+        let mut cp = std::process::Command::new("cp");
+        assert!(
+            cp.arg("-rT")
+                .arg(&fixture)
+                .arg(copy.path())
+                .status()
+                .unwrap()
+                .success()
+        );
+        let store = Store::open(copy.path()).unwrap();
+        let keys = |area: &str| {
+            let entries = fs::read_dir(fixture.join("v1").join(area)).unwrap();
+            entries.map(|entry| {
+                entry
+                    .unwrap()
+                    .file_name()
+                    .to_str()
+                    .unwrap()
+                    .parse::<Digest>()
+                    .unwrap()
+            })
+        };
+        assert_eq!(keys("files").filter(|key| store.contains(*key)).count(), 6);
+        assert_eq!(
+            keys("folders").filter_map(|key| store.folder(key)).count(),
+            5
+        );
+        let results =
+            Vec::from_iter(keys("results").flat_map(|key| store.results(key).load().into_values()));
+        assert_eq!(results.len(), 31);
+        assert_eq!(
+            results
+                .iter()
+                .filter_map(|result| result.evidence())
+                .count(),
+            3
+        );
+        assert_eq!(
+            results
+                .iter()
+                .map(|result| result.pairs().len())
+                .sum::<usize>(),
+            5
+        );
+    }
+}

@@ -5,49 +5,12 @@ use serde_json::Value;
 use crate::support::{Scene, assert_has, column, message};
 
 /// Scharnagl's numbering. `ENCODE` may change `rank`, the position of `x`, before it is printed.
-const SCHARNAGL: &str = r#"#include <cstdio>
-#include <cstring>
-struct Rank { char at[9] = "........"; };
-static void put(Rank &rank, int free, char piece) {
-    for (int file = 0; file < 8; file++)
-        if (rank.at[file] == '.' && free-- == 0) rank.at[file] = piece;
-}
-static Rank position(int x) {
-    Rank rank;
-    int n = x - 1;
-    rank.at[n % 4 * 2 + 1] = 'B';
-    rank.at[n / 4 % 4 * 2] = 'B';
-    put(rank, n / 16 % 6, 'Q');
-    put(rank, "1234234344"[n / 96] - '0', 'N');
-    put(rank, "0000111223"[n / 96] - '0', 'N');
-    for (int i = 0; i < 3; i++) put(rank, 0, "RKR"[i]);
-    return rank;
-}
-int main() {
-    char word[16];
-    int t, x;
-    if (scanf("%15s %d", word, &t) != 2) return 1;
-    bool encoding = word[0] == 'e';
-    for (int i = 0; i < t; i++) {
-        if (encoding) {
-            if (scanf("%d", &x) != 1) return 1;
-            Rank rank = position(x);
-            ENCODE;
-            for (int file = 0; file < 8; file++) putchar(rank.at[file] + 32);
-            printf("\npppppppp\n........\n........\n........\n........\nPPPPPPPP\n%s\n\n", rank.at);
-        } else {
-            for (int line = 0; line < 8; line++) if (scanf("%15s", word) != 1) return 1;
-            for (x = 1; x < 960 && strcmp(position(x).at, word);) x++;
-            DECODE;
-            printf("%d\n", x);
-        }
-    }
-}"#;
+const SCHARNAGL: &str = include_str!("../fixtures/scharnagl.cpp");
 
 fn solution(encode: &str, decode: &str) -> Scene {
     let scene = Scene::new();
-    let source = SCHARNAGL.replace("ENCODE", encode);
-    scene.write("s.cpp", source.replace("DECODE", decode));
+    let source = SCHARNAGL.replace("/* ENCODE */", encode);
+    scene.write("s.cpp", source.replace("/* DECODE */", decode));
     scene
 }
 

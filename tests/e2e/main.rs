@@ -6,6 +6,7 @@ mod chess960;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod comparing;
+mod compatibility;
 mod grade;
 mod html;
 mod intake;
@@ -15,6 +16,7 @@ mod kattis;
 mod languages;
 mod library;
 mod limits;
+mod manual;
 mod output_files;
 mod plain;
 mod polygon;
