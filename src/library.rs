@@ -119,7 +119,5 @@ impl std::error::Error for Error {}
 struct Silence;
 
 impl Reporter for Silence {
-    fn on(&self, _: Event) -> std::io::Result<()> {
-        Ok(())
-    }
+    fn on(&self, _: Event) {}
 }

@@ -1,6 +1,5 @@
 //! The flags that the judging commands share.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
@@ -63,9 +62,6 @@ pub struct JudgingFlags {
     /// Ignore stored results; builds are still reused
     #[arg(long, help_heading = "Running")]
     pub rerun: bool,
-    /// Save every run's input, output, stderr and transcript in this folder
-    #[arg(long, value_name = "DIR", help_heading = "Reports")]
-    pub keep: Option<PathBuf>,
     #[command(flatten)]
     pub machine: MachineFlags,
     #[command(flatten)]
@@ -120,9 +116,7 @@ impl JudgingFlags {
         Ok(Options {
             selection: Selection::new(&self.tests, self.exhaustive)?,
             fail_fast: self.fail_fast,
-            keep: self.keep.clone(),
-            shows_everything: self.reports.shows_everything(),
-            ..self.limits.options(&self.machine)
+            ..self.reports.files.over(self.limits.options(&self.machine))
         })
     }
 }

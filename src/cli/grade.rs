@@ -62,7 +62,7 @@ impl Grade {
         let own = self
             .out
             .iter()
-            .chain(&self.flags.keep)
+            .chain(&self.flags.reports.files.keep)
             .map(PathBuf::as_path);
         let own: Vec<&Path> = own.chain([session.store.location()]).collect();
         let submissions = Submissions::open(&self.submissions, scratch.path(), &own)?;

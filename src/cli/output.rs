@@ -9,7 +9,7 @@ use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::exit::Exit;
-use crate::judging::{Engine, Error};
+use crate::judging::{Engine, Error, Options};
 use crate::model::{Baseline, Report};
 use crate::report;
 use crate::score::baseline;
@@ -23,23 +23,48 @@ pub struct ReportFlags {
     /// Print one JSON document on stdout, and nothing else there
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub files: FileFlags,
+    /// Compare with an earlier --json document; a worse verdict or score exits 1
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(read_baseline))]
+    baseline: Option<Arc<Baseline>>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Reports")]
+pub struct FileFlags {
     /// Write JUnit XML to this file
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
     /// Write a self-contained HTML page to this file
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Compare with an earlier --json document; a worse verdict or score exits 1
-    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(read_baseline))]
-    baseline: Option<Arc<Baseline>>,
+    /// Save every run's input, output, stderr and transcript in this folder
+    #[arg(long, value_name = "DIR")]
+    pub keep: Option<PathBuf>,
+}
+
+impl FileFlags {
+    pub fn are_wanted(&self) -> bool {
+        self.junit.is_some() || self.html.is_some() || self.keep.is_some()
+    }
+
+    /// `options`, with what the engine must gather for these files.
+    pub fn over(&self, options: Options) -> Options {
+        Options {
+            keep: self.keep.clone(),
+            shows_everything: self.html.is_some(),
+            ..options
+        }
+    }
+
+    pub fn write(&self, report: &Report) -> Result<(), Error> {
+        let junit = save(&self.junit, |out| report::junit::write(report, out));
+        junit.and(save(&self.html, |out| report::html::write(report, out)))
+    }
 }
 
 impl ReportFlags {
-    /// Whether a report will show accepted tests and expected failures too.
-    pub fn shows_everything(&self) -> bool {
-        self.html.is_some()
-    }
-
     /// Writes what the command found wherever it is wanted. Ctrl-C before any result gives an empty report.
     pub fn publish(&self, engine: &Engine, found: Result<Report, Error>) -> Result<Exit, Error> {
         self.publish_with(engine, found, |_| Ok(()))
@@ -64,8 +89,7 @@ impl ReportFlags {
         // One report that can't be written doesn't cost the others.
         let written = [
             more(&report).map_err(unwritable),
-            save(&self.junit, |out| report::junit::write(&report, out)),
-            save(&self.html, |out| report::html::write(&report, out)),
+            self.files.write(&report),
             match self.json {
                 // Past the colour filter, which would scan every byte of a large document.
                 true => delivered(report::json::write(&report, &mut io::stdout().lock())),

@@ -9,10 +9,10 @@ use clap::Args;
 
 use super::exit::Exit;
 use super::flags::{LimitFlags, MachineFlags};
-use super::output::print;
+use super::output::{FileFlags, print};
 use super::session::Session;
 use crate::catalog::solution_source;
-use crate::judging::stress::{Plan, hunt, save};
+use crate::judging::stress::{Plan, hunt, retrial, save};
 use crate::judging::{Error, Named};
 use crate::model::{Counterexample, Generation, Hunt, Problem, Solution, Source, Stress};
 use crate::report::{json, terminal};
@@ -65,6 +65,8 @@ pub struct StressTest {
     #[arg(long = "rerun", hide = true)]
     _rerun: bool,
     #[command(flatten)]
+    files: FileFlags,
+    #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
     machine: MachineFlags,
@@ -82,7 +84,7 @@ impl StressTest {
         let sources = sources.chain(problem.reference().map(|reference| &reference.source));
         let mut private = Vec::from_iter(sources.chain([&source]).map(|own| own.path.clone()));
         private.retain(|path| !path.starts_with(&problem.folder) || address.is_empty());
-        let options = self.limits.options(&self.machine);
+        let options = self.files.over(self.limits.options(&self.machine));
         let problems = &slice::from_ref(&named)[..address.len()];
         let engine = session.uncached_engine(&self.machine, options, problems, &private)?;
         let fresh = || 1 + RandomState::new().hash_one(()) % LARGEST_FRESH_SEED;
@@ -102,7 +104,16 @@ impl StressTest {
             false => terminal::hunt(&hunt, solution, out),
         })?;
         // What was found is printed even if it can't be saved.
-        saved.map(|()| exit(&hunt))
+        saved?;
+        if self.files.are_wanted() && !hunt.interrupted {
+            self.files.write(&retrial(
+                &engine,
+                &named,
+                (solution.clone(), source),
+                &hunt,
+            )?)?;
+        }
+        Ok(exit(&hunt))
     }
 
     /// The problem with what the flags replace, or one that they make up.

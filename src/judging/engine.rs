@@ -138,14 +138,12 @@ impl Engine {
         let ended = match stage {
             None => self.executor.execute(jobs, sink),
             Some(name) => {
-                reporter
-                    .on(Event::Stage {
-                        name,
-                        jobs: jobs.len(),
-                    })
-                    .ok();
+                reporter.on(Event::Stage {
+                    name,
+                    jobs: jobs.len(),
+                });
                 let ended = self.executor.execute(jobs, &Counted { sink, reporter });
-                reporter.on(Event::StageFinished).ok();
+                reporter.on(Event::StageFinished);
                 ended
             }
         };
@@ -169,7 +167,7 @@ impl Sink for Collected {
     }
 }
 
-/// Tells the reporter of each job that is over. Progress that can't be shown is no reason to stop.
+/// Tells the reporter of each job that is over.
 struct Counted<'a> {
     sink: &'a dyn Sink,
     reporter: &'a dyn Reporter,
@@ -179,13 +177,13 @@ impl Sink for Counted<'_> {
     fn wants(&self, job: usize) -> bool {
         let wanted = self.sink.wants(job);
         if !wanted {
-            self.reporter.on(Event::JobFinished).ok();
+            self.reporter.on(Event::JobFinished);
         }
         wanted
     }
 
     fn take(&self, job: usize, result: TestResult) -> Result<(), ExecError> {
-        self.reporter.on(Event::JobFinished).ok();
+        self.reporter.on(Event::JobFinished);
         self.sink.take(job, result)
     }
 }

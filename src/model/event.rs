@@ -1,8 +1,4 @@
-//! What a command tells its reporters as it goes.
-
-use std::io;
-
-use super::Report;
+//! What a command tells its reporter as it goes. What it found comes at the end, as a `Report`.
 
 #[derive(Clone, Copy)]
 pub enum Event<'a> {
@@ -13,9 +9,8 @@ pub enum Event<'a> {
     },
     JobFinished,
     StageFinished,
-    Finished(&'a Report),
 }
 
 pub trait Reporter: Sync {
-    fn on(&self, event: Event) -> io::Result<()>;
+    fn on(&self, event: Event);
 }

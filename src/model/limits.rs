@@ -23,7 +23,7 @@ pub struct Limits {
 impl Limits {
     /// For checkers, interactors, validators and generators.
     pub const JURY: Self = Self {
-        time: Duration::from_secs(20),
+        time: Duration::from_secs(10),
         memory: 2 * GIB,
         output: GIB,
     };

@@ -49,7 +49,7 @@ fn tests_suite(judgement: &Judgement) -> TestSuite {
     let tests = judgement.tests.iter();
     let mut cases: Vec<_> = tests.map(|record| test_case(judgement, record)).collect();
     // A compile error belongs to no test.
-    if !judgement.is_good() && judgement.failures().next().is_none() {
+    if cases.is_empty() || !judgement.is_good() && judgement.failures().next().is_none() {
         cases.push(solution_case(judgement));
     }
     let name = format!("{}/{}", judgement.problem.id, judgement.solution);

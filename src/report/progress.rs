@@ -36,7 +36,7 @@ impl Progress {
 }
 
 impl Reporter for Progress {
-    fn on(&self, event: Event) -> io::Result<()> {
+    fn on(&self, event: Event) {
         match event {
             _ if !self.on_terminal => {}
             Event::Stage { name, jobs } => self.show(|| (jobs > 0).then(|| bar(name, jobs))),
@@ -45,9 +45,8 @@ impl Reporter for Progress {
                     bar.inc(1);
                 }
             }
-            Event::StageFinished | Event::Finished(_) => self.show(|| None),
+            Event::StageFinished => self.show(|| None),
         }
-        Ok(())
     }
 }
 

@@ -2,12 +2,15 @@
 
 mod inputs;
 mod reduce;
+mod retrial;
 pub mod save;
 mod search;
 mod shrink;
 mod trial;
 
 use std::time::{Duration, Instant};
+
+pub use self::retrial::retrial;
 
 use self::inputs::Inputs;
 use self::reduce::Reducer;
@@ -60,7 +63,7 @@ pub fn hunt(
     if hunt.compile_error.is_none() {
         let _passing = engine.store.passing_files()?;
         let ended = find_and_shrink(&trial, inputs, plan, &mut hunt);
-        engine.reporter.on(Event::StageFinished).ok();
+        engine.reporter.on(Event::StageFinished);
         match ended {
             Ok(()) | Err(Error::Interrupted) => {}
             Err(error) => return Err(error),
@@ -110,7 +113,7 @@ fn find_and_shrink(
     plan: &Plan,
     hunt: &mut Hunt,
 ) -> Result<(), Error> {
-    let stage = |name, jobs| trial.engine.reporter.on(Event::Stage { name, jobs }).ok();
+    let stage = |name, jobs| trial.engine.reporter.on(Event::Stage { name, jobs });
     let count = plan.count.unwrap_or(DEFAULT_COUNT);
     let deadline = plan
         .count

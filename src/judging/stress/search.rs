@@ -84,7 +84,7 @@ impl<'a> Search<'a> {
         let mut outcomes = self.trial.run(&new, &fails)?.into_iter();
         for ((seed, command), made) in seeds.zip(commands).zip(made) {
             self.tried += 1;
-            self.trial.engine.reporter.on(Event::JobFinished).ok();
+            self.trial.engine.reporter.on(Event::JobFinished);
             let Some(outcome) = made.map_err(Error::Judge)?.and_then(|_| outcomes.next()) else {
                 continue;
             };
