@@ -5,14 +5,6 @@ use std::collections::HashMap;
 use super::quoted;
 use crate::model::{MessageRule, Pair, RoundTrip, RoundTripCount};
 
-/// What a round trip's cases and its valid messages are called.
-pub fn nouns(trip: &RoundTrip) -> (&'static str, &'static str) {
-    match trip.rule {
-        MessageRule::Chess960 => ("number", "valid position"),
-        _ => ("case", "message"),
-    }
-}
-
 /// How messages speak of cases and messages.
 #[derive(Clone, Copy)]
 pub(super) struct Wording {

@@ -9,7 +9,7 @@ mod score;
 #[cfg(test)]
 mod tests;
 
-pub use audit::{Audit, Conflict, nouns};
+pub use audit::Audit;
 pub use compare::compare;
 pub use round_trip::{LARGEST_TEXT, Trip, check_round_trip_input};
 pub use score::{Score, settle};
