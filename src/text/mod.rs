@@ -7,7 +7,7 @@ mod input_error;
 mod order;
 pub mod units;
 
-pub use decode::{Decoded, Encoding, decode, read_text, utf16_order};
+pub use decode::{Encoding, decode, read_text, utf16_order};
 pub use escape::{one_line, printable, shell_line, shorten};
 pub use input_error::InputError;
 pub use order::natural_order;

@@ -18,6 +18,9 @@ use crate::text::{InputError, read_text, units};
 
 pub const DESCRIPTOR: &str = "problem.xml";
 
+/// A package states no limit for its generators, which often take longer than a checker may.
+const JURY_TIME: std::time::Duration = std::time::Duration::from_secs(30);
+
 pub fn load(folder: &Path, defaults: Limits, languages: Languages) -> Result<Problem, InputError> {
     let path = folder.join(DESCRIPTOR);
     let text = read_text(&path, LARGEST_TEXT)?;
@@ -34,6 +37,7 @@ pub fn load(folder: &Path, defaults: Limits, languages: Languages) -> Result<Pro
     let testset = main_testset(judging, &mut problem)?;
     let programs = Programs::new(root, languages)?;
     problem.rules.limits = limits(testset, defaults)?;
+    problem.rules.jury_limits.time = JURY_TIME;
     add_jury(root, &programs, &mut problem)?;
     if problem.rules.interactor.is_none() {
         problem.rules.io = Io {
