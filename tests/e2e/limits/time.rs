@@ -80,14 +80,14 @@ fn more_jobs_than_cores_change_no_verdict() {
 
 #[test]
 fn a_time_near_the_limit_is_confirmed_by_a_second_run() {
-    let scene = ok_problem("[limits]\ntime = '500ms'", "");
+    let scene = ok_problem("[limits]\ntime = '200ms'", "");
     // Only without isolation can a run leave a tally.
-    for (name, seconds) in [("near", 0.42), ("far", 0.05)] {
+    for (name, seconds) in [("near", 0.17), ("far", 0.01)] {
         let tally = scene.path(name);
         scene.write(
             &format!("{name}.c"),
             program(&format!(
-                "fputc('x', fopen({tally:?}, \"a\")); burn({seconds});"
+                "write(fileno(fopen({tally:?}, \"a\")), \"x\", 1); burn({seconds});"
             )),
         );
     }
