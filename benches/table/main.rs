@@ -13,6 +13,7 @@ use std::process::ExitCode;
 
 use rows::{ROWS, Row};
 use scene::Scene;
+use table::Line;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
@@ -52,16 +53,16 @@ fn chosen(names: &[String]) -> Result<Vec<&'static Row>> {
 
 /// A row that can't be measured is shown as such, and doesn't cost the others.
 fn measure_all(rows: &[&Row]) -> Result {
-    let mut lines = Vec::new();
+    println!("{}", table::HEAD);
+    let mut has_failed = false;
     for row in rows {
-        let started = std::time::Instant::now();
-        eprint!("{} ", row.name);
         let measured = Scene::new(row.name).and_then(|scene| (row.measure)(&scene));
-        lines.extend(measured.unwrap_or_else(|error| vec![table::Line::failed(row.name, &error)]));
-        eprintln!(" {:.0?}", started.elapsed());
+        for line in measured.unwrap_or_else(|error| vec![Line::failed(row.name, &error)]) {
+            println!("{line}");
+            has_failed |= line.has_failed();
+        }
     }
-    table::print(&lines);
-    match lines.iter().any(table::Line::has_failed) {
+    match has_failed {
         true => Err("something could not be measured".into()),
         false => Ok(()),
     }

@@ -57,7 +57,6 @@ pub fn in_turns<const N: usize>(rounds: usize, sides: [Side; N]) -> Result<[Time
         for side in (0..N).map(|turn| (round + turn) % N) {
             times[side].push(sides[side]()?);
         }
-        eprint!(".");
     }
     Ok(times)
 }

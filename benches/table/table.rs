@@ -1,9 +1,11 @@
 //! The lines of the result, and their Markdown.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 use crate::measure::Times;
 
+pub const HEAD: &str =
+    "| work | judge | against | ratio | target | holds |\n|---|---|---|---|---|---|";
 const FAILED: &str = "**not measured**";
 
 #[derive(Clone, Copy)]
@@ -73,18 +75,16 @@ impl Line {
     }
 }
 
-pub fn print(lines: &[Line]) {
-    println!("| work | judge | against | ratio | target | holds |");
-    println!("|---|---|---|---|---|---|");
-    for line in lines {
+impl Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let cells = [
-            &line.work,
-            &line.judge,
-            &line.against,
-            &line.ratio,
-            &line.target,
-            line.holds,
+            &self.work,
+            &self.judge,
+            &self.against,
+            &self.ratio,
+            &self.target,
+            self.holds,
         ];
-        println!("| {} |", cells.join(" | "));
+        write!(f, "| {} |", cells.join(" | "))
     }
 }

@@ -39,7 +39,6 @@ pub fn soak(scene: &Scene) -> Result<Vec<Line>> {
             let due = format!("/{}-", result.verdict.to_lowercase());
             !result.solution.contains(&due)
         });
-        eprint!(".");
         let told = changed.inspect(|r| eprintln!("{}: {}: {}", r.solution, r.verdict, r.message));
         Ok(told.count())
     };
