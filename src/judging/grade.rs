@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::{Engine, Entry, Error, Named, Prepared};
+use super::{Engine, Entry, Error, Named, Options, Prepared};
 use crate::compile::Snapshot;
 use crate::intake::{Attempt, Intake};
 use crate::model::{
@@ -26,7 +26,8 @@ pub fn grade(
     let ids: Vec<String> = prepared.iter().map(|p| p.problem.id.clone()).collect();
     let attempts = judged(&intake.attempts, &report);
     report.standings = Some(standings(contest, &ids, &intake.contestants, &attempts));
-    report.findings.extend(warnings(contest, &ids, &intake));
+    let found = warnings(contest, &ids, &intake, &engine.options);
+    report.findings.extend(found);
     report.left_out = intake.left_out;
     Ok(report)
 }
@@ -128,7 +129,22 @@ fn judged<'a>(attempts: &'a [Attempt], report: &Report) -> Vec<JudgedAttempt<'a>
     judged.collect()
 }
 
-fn warnings(contest: &Contest, ids: &[String], intake: &Intake) -> Vec<Finding> {
+/// The flags that leave tests out can change the order of the standings.
+fn shortcuts(contest: &Contest, options: &Options) -> Vec<(Option<usize>, String)> {
+    let filtered = "these standings count only the tests that --test chose";
+    let stopped = "under --fail-fast the tests after a first failure earn nothing, so partial scores may be too low";
+    let loses_points = options.fail_fast && contest.scoring == ContestScoring::Points;
+    [
+        (options.selection.is_filtered(), filtered),
+        (loses_points, stopped),
+    ]
+    .into_iter()
+    .filter(|(applies, _)| *applies)
+    .map(|(_, message)| (None, message.to_owned()))
+    .collect()
+}
+
+fn warnings(contest: &Contest, ids: &[String], intake: &Intake, options: &Options) -> Vec<Finding> {
     let lacks_times =
         contest.scoring == ContestScoring::Icpc && intake.attempts.iter().any(|a| a.time.is_none());
     let timeless = "no submissions.csv gives the attempts' times, so every penalty is 0";
@@ -143,6 +159,7 @@ fn warnings(contest: &Contest, ids: &[String], intake: &Intake) -> Vec<Finding> 
         .iter()
         .cloned()
         .chain(timeless)
+        .chain(shortcuts(contest, options))
         .map(finding)
         .collect()
 }

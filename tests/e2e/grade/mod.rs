@@ -104,6 +104,22 @@ fn icpc_counts_minutes_and_rejections_but_no_compile_error() {
 }
 
 #[test]
+fn standings_from_some_of_the_tests_say_so() {
+    let scene = with_contest(Scene::new(), "");
+    scene.write("in/Ann/1.c", THREE_C);
+    let whole = scene.judge("grade in --json").exits(0).json();
+    assert_eq!(whole["findings"].as_array().map_or(0, Vec::len), 0);
+    scene
+        .judge("grade in --fail-fast")
+        .exits(0)
+        .says("partial scores may be too low");
+    scene
+        .judge("grade in --test 1")
+        .exits(0)
+        .says("only the tests that --test chose");
+}
+
+#[test]
 fn a_ladder_stops_at_the_first_unsolved_problem() {
     let scene = with_contest(Scene::new(), "scoring = \"ladder\"");
     for (file, source) in [
