@@ -231,7 +231,7 @@ impl SourceFile {
             stem: context.source_stem(name).unwrap_or(stem(name)).to_owned(),
             shown: item.shown.clone(),
             language: context.language(name),
-            // What can't be read fails later, as that contestant's compile error.
+            // What can't be read is reported when it is to be judged.
             text: read_text(&path, LARGEST_SEARCHED.min(searchable)).unwrap_or_default(),
             notes: Vec::from_iter(renamed),
             path,

@@ -92,7 +92,8 @@ fn judge_attempts(
     Ok(own.collect())
 }
 
-/// A source that can't be used is its author's compile error; only the store's failure stops the run.
+/// A source that can't be used is its author's compile error, and one that can't be read is not judged.
+/// Only the store's failure stops the run.
 fn snapshot(
     engine: &Engine,
     problem: &Problem,
@@ -103,7 +104,11 @@ fn snapshot(
     match source.and_then(|source| engine.snapshot(problem, &source)) {
         Err(Error::Input(error)) => {
             let cause = crate::text::printable(error.cause());
-            Ok(Err(TestResult::new(Verdict::CompileError, cause)))
+            let verdict = match error.is_unreadable() {
+                true => Verdict::JudgeError,
+                false => Verdict::CompileError,
+            };
+            Ok(Err(TestResult::new(verdict, cause)))
         }
         snapshot => snapshot.map(Ok),
     }

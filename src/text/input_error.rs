@@ -21,6 +21,7 @@ struct Fault {
     /// The offending line and the part of it to underline.
     quote: Option<(String, Range<usize>)>,
     help: Option<String>,
+    is_unreadable: bool,
 }
 
 impl InputError {
@@ -31,14 +32,22 @@ impl InputError {
             line: None,
             quote: None,
             help: None,
+            is_unreadable: false,
         }))
     }
 
     pub fn unreadable(path: impl AsRef<Path>, error: &io::Error) -> Self {
-        match error.kind() {
+        let mut fault = match error.kind() {
             io::ErrorKind::NotFound => Self::new(path, "no such file or folder"),
             _ => Self::new(path, format!("can't be read: {error}")),
-        }
+        };
+        fault.0.is_unreadable = true;
+        fault
+    }
+
+    /// The machine would not give the file, so nothing is known of what it holds.
+    pub fn is_unreadable(&self) -> bool {
+        self.0.is_unreadable
     }
 
     /// Without the path, the line and the help.

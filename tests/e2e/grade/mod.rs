@@ -3,6 +3,7 @@
 mod class;
 
 use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -210,6 +211,23 @@ fn an_unusable_source_is_only_its_authors_loss() {
         ["CE", "CE", "CE", "AC"]
     );
     assert_has(message(&document["results"][0]), "too large");
+}
+
+#[test]
+fn an_unreadable_source_is_not_a_zero() {
+    let scene = with_contest(Scene::new(), "");
+    scene.write("in/Ann/1.c", SUM_C).write("in/Bo/1.c", SUM_C);
+    // Root reads any file, so there the judge runs as somebody else.
+    let host = match rustix::process::geteuid().is_root() {
+        true => Host("full", Quirk::OtherUser),
+        false => Host("full", Quirk::Plain),
+    };
+    let mut grade = host.command(&scene, "grade in --json");
+    let closed = std::fs::Permissions::from_mode(0o000);
+    std::fs::set_permissions(scene.path("in/Ann/1.c"), closed).unwrap();
+    let document = host.output(&mut grade).exits(3).json();
+    assert_eq!(column(&document["results"], "verdict"), ["JE", "AC"]);
+    assert_has(message(&document["results"][0]), "can't be read");
 }
 
 #[test]
