@@ -72,6 +72,7 @@ impl<'a> Listing<'a> {
         let mut rows = table::read(path, &self.shown)?;
         unify_names(&mut rows, intake);
         let times = self.times(&rows, contest)?;
+        warn_of_assumed_start(&rows, contest, intake);
         let mut index = Index(HashMap::new());
         index.add(self.nodes, None, "");
         let found: Vec<Option<Found>> = rows.iter().map(|row| index.look_up(row)).collect();
@@ -142,6 +143,16 @@ impl<'a> Listing<'a> {
                 intake.leave_out(&item.shown, owner.map(String::as_str), reason);
             }
         }
+    }
+}
+
+/// Those who solved equally many gain equally from a later start, so the ranks hold.
+fn warn_of_assumed_start(rows: &[Row], contest: &Contest, intake: &mut Intake) {
+    let lacks_start = contest.scoring == ContestScoring::Icpc && contest.start.is_none();
+    if lacks_start && rows.iter().any(|row| times::is_date(&row.time)) {
+        let message = "the contest has no start, so minutes count from the earliest attempt; the ranks are the same, \
+            but for true penalties add a line like `start = \"2026-03-01 10:00\"` to it in judge.toml";
+        intake.warnings.push((None, message.into()));
     }
 }
 

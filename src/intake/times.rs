@@ -36,7 +36,7 @@ impl Start {
     }
 }
 
-/// Empty texts give `None`. Without a start, dates count from the earliest, unless minutes `cost`.
+/// Empty texts give `None`, unless minutes `cost`. Without a start, dates count from the earliest one's minute.
 pub fn since_start(
     typed: &[&str],
     start: Option<Start>,
@@ -55,7 +55,7 @@ pub fn since_start(
         }
     }
     let quoting = |(index, cause): Fault| (index, format!("`{}` {cause}", typed[index]));
-    let may_start_anywhere = !cost && seconds.is_empty() && clocks.is_empty();
+    let may_start_anywhere = (!cost || start.is_none()) && seconds.is_empty() && clocks.is_empty();
     seconds.extend(from_clocks(clocks, start).map_err(quoting)?);
     seconds.extend(from_dates(&dates, start, may_start_anywhere).map_err(quoting)?);
     let mut times = vec![None; typed.len()];
@@ -64,6 +64,10 @@ pub fn since_start(
         times[index] = Some(Duration::from_secs(seconds.try_into().map_err(early)?));
     }
     Ok(times)
+}
+
+pub fn is_date(typed: &str) -> bool {
+    matches!(dates::parse(typed), Ok(Written::Dated(_)))
 }
 
 /// They are times of day if none is earlier than the start's, and spans if all are.
@@ -111,9 +115,8 @@ fn from_dates(
             .iter()
             .map(|(_, dated)| local(dated))
             .collect::<Option<_>>()?;
-        let origin = start
-            .map(|start| start.local)
-            .or(moments.iter().copied().min())?;
+        let earliest = moments.iter().copied().min()?;
+        let origin = start.map_or(earliest - earliest.rem_euclid(60), |start| start.local);
         Some(
             dates
                 .iter()

@@ -121,6 +121,23 @@ fn standings_from_some_of_the_tests_say_so() {
 }
 
 #[test]
+fn icpc_dates_without_a_start_count_from_the_earliest_minute() {
+    let scene = with_contest(Scene::new(), "scoring = \"icpc\"");
+    let table = "contestant,problem,time,file\nAnn,A,2026-03-01T10:10:50,three.c\n\
+        Ann,A,2026-03-01T10:20:10,sum.c\nBo,A,2026-03-01T10:35:00,sum.c\n";
+    scene
+        .write("in/submissions.csv", table)
+        .write("in/sum.c", SUM_C)
+        .write("in/three.c", THREE_C);
+    let document = scene.judge("grade in --json").exits(0).json();
+    assert_eq!(rows(&document, "penalty"), ["1 Bo 25", "2 Ann 30"]);
+    scene
+        .judge("grade in")
+        .exits(0)
+        .says("minutes count from the earliest attempt");
+}
+
+#[test]
 fn a_ladder_stops_at_the_first_unsolved_problem() {
     let scene = with_contest(Scene::new(), "scoring = \"ladder\"");
     for (file, source) in [
