@@ -135,6 +135,7 @@ fn from_dates(
         .find(|(_, dated)| dated.readings[0] != dated.readings[1]);
     match (read(0), read(1), doubtful) {
         (Some(spans), _, None) | (Some(spans), None, _) | (None, Some(spans), _) => Ok(spans),
+        (Some(a), Some(b), _) if a == b => Ok(a),
         (Some(a), Some(b), _) if start.is_some() && fits(&a) != fits(&b) => {
             Ok(if fits(&a) { a } else { b })
         }
@@ -180,6 +181,14 @@ mod tests {
         assert_eq!(
             minutes("03/12/2026 10:05|03/13/2026 10:05", ""),
             Ok(vec![0, 1440])
+        );
+    }
+
+    #[test]
+    fn one_day_needs_no_order_of_day_and_month() {
+        assert_eq!(
+            minutes("03/01/2026 10:00|03/01/2026 10:20", ""),
+            Ok(vec![0, 20])
         );
     }
 
