@@ -221,7 +221,9 @@ impl Taker<'_> {
         let (owner, line) = (row.contestant.as_str(), row.line);
         self.intake.contestants.push(owner.to_owned());
         let Some(found @ Found { node, .. }) = found else {
-            let reason = format!("line {line} of {TABLE} lists it, but there is no such file");
+            let reason = format!(
+                "line {line} of {TABLE} lists it, but there is no such file inside the table's folder; paths count from there"
+            );
             return self.intake.leave_out(&row.file, Some(owner), reason);
         };
         let mut items = files::flatten(node, "");

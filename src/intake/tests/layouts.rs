@@ -227,7 +227,7 @@ fn a_table_decides_whose_and_when() {
             "Bo: 1 all/runs/17.py at 7",
             "Cy: nothing",
             "Di: nothing",
-            "- ../../secret.py: line 5 of submissions.csv lists it, but there is no such file",
+            "- ../../secret.py: line 5 of submissions.csv lists it, but there is no such file inside the table's folder",
             "- all/Di/1.py: submissions.csv doesn't list it",
             "- all/runs/x.py: submissions.csv doesn't list it",
             "! `ann` and `Ann`",
