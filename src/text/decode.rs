@@ -75,8 +75,8 @@ pub fn utf16_order(head: &[u8]) -> Option<&'static encoding_rs::Encoding> {
 /// Reads a file of at most `cap` bytes as text with LF line ends.
 pub fn read_text(path: &Path, cap: u64) -> Result<String, InputError> {
     let unreadable = |error| InputError::unreadable(path, &error);
-    // Opening a pipe would block for ever.
-    if !path.metadata().map_err(unreadable)?.is_file() {
+    // Opening a pipe could block for ever, unless it is a shell's `<(command)`.
+    if !path.metadata().map_err(unreadable)?.is_file() && !path.starts_with("/dev/fd") {
         return Err(InputError::new(path, "this is not a regular file"));
     }
     let mut bytes = Vec::new();

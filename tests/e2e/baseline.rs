@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::reports::{SMALL_C, break_checker, class, sum, sum_with_solutions};
-use crate::support::{SUM_C, Scene, assert_has, message};
+use crate::support::{JUDGE, Ran, SUM_C, Scene, assert_has, message};
 
 fn save(scene: &Scene, arguments: &str) -> Value {
     let ran = scene.judge(&format!("{arguments} --json"));
@@ -169,4 +169,16 @@ fn an_unusable_baseline_stops_the_run_before_it_starts() {
         scene.write("base.json", text);
         assert_eq!(scene.judge(run).exits(2).says(complaint).stdout, "");
     }
+}
+
+#[test]
+fn a_baseline_may_come_from_a_command() {
+    let scene = sum("");
+    save(&scene, "run sum good.c");
+    let line = r#""$0" run sum good.c --baseline <(cat base.json) --json"#;
+    let ran = scene.start("bash").args(["-c", line, JUDGE]).output();
+    assert_eq!(
+        Ran::from(ran.unwrap()).exits(0).json()["changes"],
+        json!([])
+    );
 }
