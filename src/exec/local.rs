@@ -93,7 +93,8 @@ impl Local {
     }
 
     fn surroundings(&self, toolchains: &[Digest]) -> Digest {
-        Digest::of_value(&(env!("JUDGE_BUILD"), self.isolation(), toolchains))
+        let host = (self.isolation(), sandbox::stack_ceiling());
+        Digest::of_value(&(env!("JUDGE_BUILD"), host, toolchains))
     }
 
     /// One job, on the calling thread.

@@ -57,7 +57,8 @@ pub fn in_words(outcome: Outcome, limits: &Limits) -> String {
     match outcome {
         Outcome::Exited(code) => format!("exited with code {code}"),
         Outcome::Signalled(signal) => {
-            format!("was killed by {}{}", signal_name(signal), cause(signal))
+            let (name, stack) = (signal_name(signal), stack_note(signal, limits));
+            format!("was killed by {name}{}{stack}", cause(signal))
         }
         Outcome::CpuLimit => format!("used more than {} of CPU time", time(limits.time)),
         Outcome::WallLimit { idle: true } => {
@@ -69,6 +70,17 @@ pub fn in_words(outcome: Outcome, limits: &Limits) -> String {
         Outcome::ProcessLimit => format!("had more than {MOST_PROCESSES} processes and threads"),
         Outcome::MemoryLimit => format!("needed more than {} of memory", size(limits.memory)),
         Outcome::OutputLimit => format!("wrote more than {} of output", size(limits.output)),
+    }
+}
+
+/// A crash may be the doing of whoever started the judge.
+fn stack_note(signal: i32, limits: &Limits) -> String {
+    match sandbox::stack_ceiling() {
+        Some(most) if signal == libc::SIGSEGV && most < limits.memory => format!(
+            "; its stack was held to {} by the judge's own hard limit (`ulimit -Hs`)",
+            size(most)
+        ),
+        _ => String::new(),
     }
 }
 

@@ -7,6 +7,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
 use super::api::{
     Conversation, Data, Dialogue, Finished, Level, Limits, Outcome, Request, Sandbox, SandboxError,
     Settings,
@@ -32,6 +34,17 @@ pub struct Slots {
 /// Whether `level` works on this host. The error says why not, and the fix.
 pub fn probe(settings: &Settings, level: Level) -> Result<(), SandboxError> {
     Slots::start_at(settings, level).map(drop)
+}
+
+/// The most stack that any run can have: the judge's own hard limit, if it has no right to lift it.
+pub fn stack_ceiling() -> Option<u64> {
+    let limit = getrlimit(Resource::Stack);
+    let lifted = Rlimit {
+        current: limit.current,
+        maximum: None,
+    };
+    let is_stuck = |_: &u64| setrlimit(Resource::Stack, lifted).is_err();
+    limit.maximum.filter(is_stuck)
 }
 
 impl Slots {

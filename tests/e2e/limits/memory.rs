@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::figure;
 use crate::sandbox::hosts::{HOSTS, LEVELS, NONE, UNFILTERED, shared_library};
 use crate::sandbox::{ok_problem, program, program_with};
-use crate::support::{assert_has, message};
+use crate::support::{JUDGE, Ran, assert_has, message};
 
 const LIMIT: &str = "[limits]\ntime = '10s'\nmemory = '256MiB'";
 const SMALL_LIMIT: &str = "[limits]\ntime = '10s'\nmemory = '32MiB'\noutput = '200MiB'";
@@ -118,6 +118,24 @@ fn the_stack_may_use_the_memory_limit_and_no_more() {
         let ran = host.run_after(&scene, "ulimit -S -s 8192", "p deep.c deeper.c");
         host.results(&ran, &["AC", "MLE"]);
     }
+}
+
+#[test]
+fn a_crash_under_a_hard_stack_limit_names_it_and_does_not_outlive_it() {
+    let scene = ok_problem(LIMIT, "");
+    let body = "volatile char frame[32 << 20]; for (int i = sizeof frame; i > 0;) frame[--i] = 1;";
+    scene.write("a.c", program(body));
+    let judged_after = |prelude: &str| {
+        let script = format!("{prelude}; exec \"$0\" run p a.c --json");
+        let ran = scene.start("sh").args(["-c", &script, JUDGE]).output();
+        Ran::from(ran.unwrap()).json()["results"][0].take()
+    };
+    // A judge with the right to lift the limit does so.
+    let held = judged_after("ulimit -s 8192");
+    if held["verdict"] != "AC" {
+        assert_has(message(&held), "its stack was held to 8 MiB");
+    }
+    assert_eq!(judged_after("true")["verdict"], "AC");
 }
 
 #[test]
