@@ -55,6 +55,7 @@ impl Engine {
         let store = &self.store;
         let input = match &test.input {
             Input::Text(text) => Some(store.cleaned(store.add_bytes(text.as_bytes())?)?),
+            Input::File(path) if self.is_verbatim(problem, test)? => Some(store.add_path(path)?),
             other => other
                 .stored()
                 .map(|path| store.add_text_path(path))
@@ -91,6 +92,16 @@ impl Engine {
             } else {
                 Default::default()
             },
+        })
+    }
+
+    /// Where an untidy answer is compared by bytes, a solution may need the input's bytes to match it.
+    fn is_verbatim(&self, problem: &Problem, test: &Test) -> Result<bool, Error> {
+        Ok(match &test.answer {
+            Answer::File(path) if compares_bytes(problem, test) => {
+                self.store.add_path(path)? != self.store.add_text_path(path)?
+            }
+            _ => false,
         })
     }
 

@@ -114,6 +114,15 @@ fn an_input_reaches_the_solution_clean() {
 }
 
 #[test]
+fn an_input_stays_as_untidy_as_an_answer_that_is_compared_exactly() {
+    let scene = Scene::new();
+    let tests = ["1\r\n2\r\n", "\u{FEFF}1\n2\n", "1\n2"].map(|text| (text, text));
+    scene.problem("p", "[checker]\nkind = 'exact'", &tests);
+    scene.write("echo.c", crate::support::ECHO_C);
+    scene.expect("p echo.c", "AC");
+}
+
+#[test]
 fn exact_names_the_byte() {
     let tests = judged(
         "kind = 'exact'",
