@@ -155,7 +155,11 @@ pub fn rules(
         let help = "remove `[checker]`; this interactor's word is final";
         return Err(document.error(&interactor.source, cause).help(help));
     }
-    if let Some(passes) = spec.passes.as_ref().filter(|passes| ***passes > 1)
+    let is_round_trip = matches!(rules.checker, Checker::RoundTrip(_));
+    if is_round_trip && rules.passes == Passes::UpTo(2) {
+        // It says only what the checker does anyway.
+        rules.passes = Passes::UpTo(1);
+    } else if let Some(passes) = spec.passes.as_ref().filter(|passes| ***passes > 1)
         && rules.jury().next().is_none()
     {
         let cause = "`passes` needs a checker program or an interactor to ask for them";

@@ -64,6 +64,15 @@ fn groups_share_what_is_left_exactly() {
 }
 
 #[test]
+fn a_round_trip_may_state_its_two_passes() {
+    let passes = |spec: &str| problem(spec, "tests/1.in").rules.passes;
+    assert_eq!(
+        passes("passes = 2\nchecker.kind = 'chess960'"),
+        passes("checker.kind = 'chess960'")
+    );
+}
+
+#[test]
 fn a_series_is_numbered_and_seeded() {
     let spec = r#"reference = "a.rs"
         [[tests]]
