@@ -36,6 +36,9 @@ pub fn converse(
         transcript,
     } = bench.sandbox.converse(&first, &second, &dialogue)?;
 
+    if ended_first == Side::First {
+        solution.doubt_if_killed(&first);
+    }
     let outcome = solution.outcome(&first);
     let idle = outcome == Outcome::WallLimit { idle: true };
     // A solution also idles while its interactor is short of a processor.

@@ -63,6 +63,12 @@ impl<'a> Solution<'a> {
         }
     }
 
+    /// For a run that the judge did not stop. A machine that is short of memory kills runs so.
+    pub fn doubt_if_killed(&self, run: &Finished) {
+        let killed = run.outcome == Outcome::Signalled(libc::SIGKILL);
+        self.bench.doubt_if(killed);
+    }
+
     /// Fails, with `hint` after the reason, unless the solution ended well.
     pub fn blame(&self, outcome: Outcome, hint: &str) -> Result<(), Stop> {
         match outcome::verdict(outcome) {
@@ -86,6 +92,7 @@ impl<'a> Solution<'a> {
         }
         request.wants_folder = self.io.output.is_some();
         let mut run = self.bench.sandbox.run(&request)?;
+        self.doubt_if_killed(&run);
         let outcome = self.outcome(&run);
         let hint = self.stdin_hint(outcome, &mut run.stderr)?;
         pass.usage = Some(outcome::usage(&run));

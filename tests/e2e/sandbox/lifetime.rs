@@ -161,3 +161,26 @@ fn a_killed_slot_is_the_judge_s_failure_and_takes_its_run_along() {
         assert!(!is_alive(processes[0]), "{host:?}");
     }
 }
+
+#[test]
+fn a_run_that_is_killed_from_outside_is_tried_once_more() {
+    let scene = ok_problem("[limits]\ntime = '20s'", "");
+    let name = token(&scene);
+    let body = r#"char name[16]; scanf("%15s", name); prctl(PR_SET_NAME, name); sleep(25);"#;
+    scene
+        .write("p/tests/1.in", &name)
+        .write("a.c", program(body));
+    for host in LEVELS {
+        let judge = host.spawn(&mut host.run_command(&scene, "p a.c"));
+        let mut killed = Vec::new();
+        eventually(Duration::from_secs(120), "it runs twice", || {
+            if let Some(pid) = named(&name).into_iter().find(|pid| !killed.contains(pid)) {
+                kill_process(Pid::from_raw(pid).unwrap(), Signal::KILL).unwrap();
+                killed.push(pid);
+            }
+            killed.len() == 2
+        });
+        let ran = Ran::from(judge.wait_with_output().unwrap());
+        assert_has(message(&host.results(&ran, &["RE"])[0]), "SIGKILL");
+    }
+}
