@@ -93,7 +93,7 @@ impl Local {
     }
 
     fn surroundings(&self, toolchains: &[Digest]) -> Digest {
-        let host = (self.isolation(), sandbox::stack_ceiling());
+        let host = (self.isolation(), sandbox::inherited_limits());
         Digest::of_value(&(env!("JUDGE_BUILD"), host, toolchains))
     }
 

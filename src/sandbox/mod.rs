@@ -23,6 +23,6 @@ pub use api::{
     Request, Sandbox, SandboxError, Settings, Side, WORK_FOLDER,
 };
 pub use folder::{Entry, Folder};
-pub use pool::{Slots, probe, stack_ceiling};
+pub use pool::{Slots, inherited_limits, probe, stack_ceiling};
 pub use signals::signal_name;
 pub use slot::serve_slot_if_asked;

@@ -47,6 +47,13 @@ pub fn stack_ceiling() -> Option<u64> {
     limit.maximum.filter(is_stuck)
 }
 
+/// The judge's own hard limits that a run inherits, and that can change how it ends.
+pub fn inherited_limits() -> Vec<Option<u64>> {
+    let others = [Resource::As, Resource::Data, Resource::Cpu, Resource::Fsize];
+    let others = others.map(|resource| getrlimit(resource).maximum);
+    others.into_iter().chain([stack_ceiling()]).collect()
+}
+
 impl Slots {
     /// Starts the first slot, and proves the level with a whole run.
     pub fn start(settings: Settings) -> Result<Slots, SandboxError> {

@@ -67,6 +67,12 @@ fn shed_inheritance() {
             maximum: None,
         },
     );
+    // The slot watches these itself; the kernel's way to enforce them looks like a crash.
+    for resource in [Resource::As, Resource::Data, Resource::Cpu] {
+        let maximum = getrlimit(resource).maximum;
+        let current = maximum;
+        let _ = setrlimit(resource, Rlimit { current, maximum });
+    }
     // One byte is the only limit that also stops a core dump from being piped to a handler.
     let no_dump = Some(
         getrlimit(Resource::Core)

@@ -139,6 +139,18 @@ fn a_crash_under_a_hard_stack_limit_names_it_and_does_not_outlive_it() {
 }
 
 #[test]
+fn a_soft_limit_on_the_judge_s_address_space_is_not_a_run_s() {
+    let scene = ok_problem(LIMIT, "");
+    let body =
+        "CHECK(mmap(0, 8192 * MIB, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != MAP_FAILED);";
+    scene.write("a.c", program(body));
+    for host in LEVELS {
+        let ran = host.run_after(&scene, "ulimit -S -v 6000000", "p a.c");
+        host.results(&ran, &["AC"]);
+    }
+}
+
+#[test]
 fn threads_start_under_a_limit_larger_than_the_machine() {
     let scene = ok_problem("", "");
     let body = "pthread_t thread; for (int i = 0; i < 20; i++) CHECK(pthread_create(&thread, 0, nothing, 0) == 0);";
