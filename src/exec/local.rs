@@ -100,13 +100,18 @@ impl Local {
     /// One job, on the calling thread.
     pub fn run(&self, job: &Job) -> Result<TestResult, Cancelled> {
         let shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
-        let attempt = self.runner.run(job)?;
+        let attempt = self.runner.run(job, false)?;
         drop(shared);
         if !attempt.doubtful {
             return Ok(attempt.result);
         }
         let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
-        Ok(self.runner.run(job)?.result)
+        let alone = self.runner.run(job, false)?;
+        // Other programs on the machine are keeping its cores busy.
+        match alone.starved {
+            true => Ok(self.runner.run(job, true)?.result),
+            false => Ok(alone.result),
+        }
     }
 }
 

@@ -3,12 +3,15 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use super::{Runner, Stop, files, outcome};
+use super::{Attempt, Runner, Stop, files, outcome};
 use crate::check::protocol::with_words;
 use crate::compile::{BuildError, Built};
-use crate::model::{Case, Digest, Limits, Program, Verdict};
-use crate::sandbox::{Finished, Outcome, Sandbox};
+use crate::model::{Case, Digest, Limits, Program, TestResult, Verdict};
+use crate::sandbox::{self, Finished, Outcome, Sandbox};
 use crate::store::{Content, Store};
+
+/// How many times the wall limit a run gets once it has been starved.
+const PATIENCE: u32 = 10;
 
 pub struct Bench<'a> {
     pub store: &'a Store,
@@ -16,16 +19,20 @@ pub struct Bench<'a> {
     pub case: &'a Case,
     runner: &'a Runner,
     doubtful: Cell<bool>,
+    starved: Cell<bool>,
+    patient: bool,
 }
 
 impl<'a> Bench<'a> {
-    pub fn new(runner: &'a Runner, case: &'a Case) -> Self {
+    pub fn new(runner: &'a Runner, case: &'a Case, patient: bool) -> Self {
         Self {
             store: &runner.store,
             sandbox: &*runner.sandbox,
             case,
             runner,
             doubtful: Cell::new(false),
+            starved: Cell::new(false),
+            patient,
         }
     }
 
@@ -33,8 +40,28 @@ impl<'a> Bench<'a> {
         self.doubtful.set(self.doubtful.get() || condition);
     }
 
-    pub fn is_doubtful(&self) -> bool {
-        self.doubtful.get()
+    /// Notes a wall timeout that came of waiting for a processor.
+    pub fn note_starving(&self, run: &Finished) {
+        if run.outcome == (Outcome::WallLimit { idle: false }) {
+            self.starved.set(true);
+        }
+    }
+
+    pub fn attempt(&self, result: TestResult) -> Attempt {
+        let starved = self.starved.get();
+        Attempt {
+            result,
+            doubtful: starved || self.doubtful.get(),
+            starved,
+        }
+    }
+
+    /// These limits, with a wall clock that allows for a busy machine if this run must.
+    pub fn with_patience(&self, mut limits: sandbox::Limits) -> sandbox::Limits {
+        if self.patient {
+            limits.wall = limits.wall.saturating_mul(PATIENCE);
+        }
+        limits
     }
 
     /// One of the case's files; one that it lacks is empty.
@@ -67,7 +94,7 @@ impl<'a> Bench<'a> {
 
     /// The exit code of a jury program. Any other end is `JE`.
     pub fn exit_code(&self, role: &str, run: &mut Finished, limits: &Limits) -> Result<i32, Stop> {
-        self.doubt_if(run.outcome == Outcome::WallLimit { idle: false });
+        self.note_starving(run);
         if let Outcome::Exited(code) = run.outcome {
             return Ok(code);
         }

@@ -22,9 +22,7 @@ pub fn converse(
     pass: &mut Pass,
 ) -> Result<Ruling<Content>, Stop> {
     let first = solution.request();
-    let mut second = interactor.request(files::data(&pass.input), answer.map(files::data));
-    // It must outlast a solution that runs to its limit.
-    second.limits.wall += first.limits.wall;
+    let second = interactor.request(files::data(&pass.input), answer.map(files::data));
     let dialogue = Dialogue {
         record: recorded_bytes(record),
         second_goes_on: protocol::accepting_codes(interactor.protocol),
@@ -56,7 +54,10 @@ pub fn converse(
     if interactor.protocol == Protocol::Testlib {
         pass.output = (interactor.left(protocol::OUTPUT)?).unwrap_or_else(files::empty);
     }
+    // Kattis has a rule that the jury's failure comes first. An idle solution may have waited for it.
+    let stands = interactor.protocol != Protocol::Kattis && !idle;
     match (ruling, ended_first, fault) {
+        (Ruling::Failure(_), Side::First, Err(fault)) if stands => Err(fault),
         (Ruling::Failure(why), Side::First, Err(Stop::Failed(fault))) => Ok(Ruling::Failure(
             format!("{why}\nbefore that, {}", fault.message),
         )),

@@ -49,7 +49,8 @@ impl<'a> Juror<'a> {
 
     /// A run that has all but the solution's output. With no answer, a testlib program gets no such argument.
     pub fn request<'r>(&'r self, input: Data<'r>, answer: Option<Data<'r>>) -> Request<'r> {
-        let mut request = self.built.request(outcome::jury_limits(self.limits));
+        let limits = self.bench.with_patience(outcome::jury_limits(self.limits));
+        let mut request = self.built.request(limits);
         let given = |name: &&&str| {
             **name != ANSWER || answer.is_some() || self.protocol != Protocol::Testlib
         };

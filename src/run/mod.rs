@@ -38,12 +38,15 @@ pub struct Attempt {
     pub result: TestResult,
     /// A busy machine may have swayed it, so a run alone must decide.
     pub doubtful: bool,
+    /// It ran out of wall time while it waited for a processor.
+    pub starved: bool,
 }
 
 impl Runner {
     /// Every failure of the judge or the jury is a `JE` result.
-    pub fn run(&self, job: &Job) -> Result<Attempt, Cancelled> {
-        let bench = &Bench::new(self, &job.case);
+    /// A `patient` run is given far more wall time, but no more CPU time.
+    pub fn run(&self, job: &Job, patient: bool) -> Result<Attempt, Cancelled> {
+        let bench = &Bench::new(self, &job.case, patient);
         let done = match &*job.task {
             Task::Build(program) => bench.build_solution(program).map(|_| accepted()),
             Task::Judge {
@@ -61,10 +64,7 @@ impl Runner {
             Err(Stop::Failed(failure)) => TestResult::new(failure.verdict, failure.message),
             Err(Stop::Cancelled) => return Err(Cancelled),
         };
-        Ok(Attempt {
-            result,
-            doubtful: bench.is_doubtful(),
-        })
+        Ok(bench.attempt(result))
     }
 }
 

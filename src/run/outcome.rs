@@ -25,10 +25,9 @@ pub fn solution_limits(limits: &Limits) -> sandbox::Limits {
     }
 }
 
-pub fn is_doubtful(run: &Finished, limits: &Limits) -> bool {
+pub fn is_near_limit(run: &Finished, limits: &Limits) -> bool {
     match run.outcome {
-        Outcome::WallLimit { idle } => !idle,
-        Outcome::CpuLimit => false,
+        Outcome::WallLimit { .. } | Outcome::CpuLimit => false,
         _ => run.usage.cpu.abs_diff(limits.time) <= limits.time.mul_f64(DOUBTFUL_MARGIN),
     }
 }

@@ -40,7 +40,10 @@ impl<'a> Solution<'a> {
 
     /// A run with no input yet.
     pub fn request(&self) -> Request<'_> {
-        let mut request = self.built.request(outcome::solution_limits(self.limits));
+        let limits = self
+            .bench
+            .with_patience(outcome::solution_limits(self.limits));
+        let mut request = self.built.request(limits);
         request.command.extend_from_slice(&self.bench.case.args);
         for (name, content) in &self.files {
             let file = files::placed(name, files::data(content));
@@ -51,7 +54,9 @@ impl<'a> Solution<'a> {
 
     /// How a run ended, by the problem's limits and the habits of its language.
     pub fn outcome(&self, run: &Finished) -> Outcome {
-        self.bench.doubt_if(outcome::is_doubtful(run, self.limits));
+        self.bench.note_starving(run);
+        self.bench
+            .doubt_if(outcome::is_near_limit(run, self.limits));
         match run.outcome {
             Outcome::MemoryLimit | Outcome::OutputLimit | Outcome::ProcessLimit => run.outcome,
             _ if run.usage.cpu > self.limits.time => Outcome::CpuLimit,

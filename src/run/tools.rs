@@ -15,7 +15,7 @@ pub fn validate(
 ) -> Result<TestResult, Stop> {
     let built = bench.build_jury("validator", &validator.program)?;
     let input = bench.open(bench.case.input)?;
-    let mut request = built.request(outcome::jury_limits(limits));
+    let mut request = built.request(bench.with_patience(outcome::jury_limits(limits)));
     request.command.extend_from_slice(&bench.case.args);
     request.stdin = files::data(&input);
     let mut run = bench.sandbox.run(&request)?;
@@ -37,7 +37,7 @@ pub fn validate(
 
 pub fn generate(bench: &Bench, generator: &Program, limits: &Limits) -> Result<TestResult, Stop> {
     let built = bench.build_jury("generator", generator)?;
-    let mut request = built.request(outcome::jury_limits(limits));
+    let mut request = built.request(bench.with_patience(outcome::jury_limits(limits)));
     request.command.extend_from_slice(&bench.case.args);
     request.wants_folder = true;
     let mut run = bench.sandbox.run(&request)?;

@@ -185,3 +185,13 @@ fn weak_spots_are_warned_of() {
         "{near}"
     );
 }
+
+#[test]
+fn passes_that_nobody_asks_for_are_warned_of() {
+    let scene = sum("passes = 2\n[checker]\nkind = 'program'\nsource = 'check.py'");
+    scene
+        .write("sum/check.py", "")
+        .judge("check sum")
+        .exits(0)
+        .says("sum.c was accepted with no second pass");
+}

@@ -218,3 +218,10 @@ fn polygon_runs_twice_with_an_interactor_in_neither_one_or_both_runs() {
         assert_has(&judged(&scene, "input(); print(42)", "WA"), "pass 2: ");
     }
 }
+
+#[test]
+fn a_crash_stands_even_if_the_interactor_then_trips_over_it() {
+    for (protocol, verdict) in [("testlib", "RE"), ("kattis", "JE")] {
+        judged(&scene("", protocol, "int(input())"), "exit(3)", verdict);
+    }
+}

@@ -236,13 +236,17 @@ impl<'a> Dispatch<'a> {
 
     async fn take(&mut self, message: Message) -> Result<(), ExecError> {
         // Left unacknowledged, it comes again.
-        let reply = match self.grader.transfer.unpack::<Reply>(&message.payload).await {
-            Ok(reply) => reply.ok(),
+        let mut reply = match self.grader.transfer.unpack::<Reply>(&message.payload).await {
+            Ok(Ok(reply)) => reply,
+            Ok(Err(error)) => {
+                let why = format!(
+                    "a worker's reply can't be read: {error}; install the same judge on all machines"
+                );
+                return Err(ExecError::Unavailable(why));
+            }
             Err(trouble) => return self.note(Err(trouble)),
         };
-        if let Some(mut reply) = reply
-            && let Some(shipment) = self.plan.out.remove(&reply.number)
-        {
+        if let Some(shipment) = self.plan.out.remove(&reply.number) {
             self.refusals = 0;
             let files = reply
                 .results

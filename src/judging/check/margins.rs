@@ -1,7 +1,7 @@
 //! Warnings of expectations that hold, but only just.
 
 use crate::judging::{Engine, Prepared};
-use crate::model::{Finding, Judgement, Severity, Verdict};
+use crate::model::{Finding, Judgement, Passes, Severity, Verdict};
 use crate::text::units;
 
 /// A correct solution above this share of the limit may fail on a slower machine.
@@ -22,7 +22,9 @@ pub fn warnings(engine: &Engine, all: &[Prepared], judgements: &[Judgement]) -> 
         })
         .collect();
     for judgement in judgements.iter().filter(|judgement| judgement.is_good()) {
-        let warning = near_limit(judgement).or_else(|| lone_stopper(judgement).filter(|_| ran_all));
+        let warning = unused_passes(judgement).filter(|_| ran_all);
+        let warning = warning.or_else(|| near_limit(judgement));
+        let warning = warning.or_else(|| lone_stopper(judgement).filter(|_| ran_all));
         findings
             .extend(warning.map(|text| Finding::new(&judgement.problem, Severity::Warning, text)));
     }
@@ -57,4 +59,17 @@ fn lone_stopper(judgement: &Judgement) -> Option<String> {
     let is_lone =
         failures.next().is_none() && !skipped && !only.exhaustive && judgement.tests.len() > 1;
     is_lone.then(|| format!("only one test stops {}: {}", judgement.solution, only.name))
+}
+
+/// A jury program that means to ask for a pass in some other way is otherwise never noticed.
+fn unused_passes(judgement: &Judgement) -> Option<String> {
+    let allows_more = matches!(judgement.problem.rules.passes, Passes::UpTo(2..));
+    let one_each = judgement.tests.iter().all(|r| r.result.passes.len() == 1);
+    let advice = "a jury program asks for one by writing `nextpass.in`";
+    (allows_more && one_each && judgement.verdict == Verdict::Accepted).then(|| {
+        format!(
+            "{} was accepted with no second pass; {advice}",
+            judgement.solution
+        )
+    })
 }

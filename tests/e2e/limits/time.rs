@@ -67,14 +67,35 @@ fn more_jobs_than_cores_change_no_verdict() {
     let scene = Scene::new();
     scene.problem("p", "[limits]\ntime = '200ms'", &[("", "ok"); 16]);
     scene.write("a.c", program("burn(0.12);"));
+    // All sixteen on one core pass the wall limit of 1.4 s, so each must be run again alone.
+    on_one_core(|| {
+        for host in LEVELS {
+            host.expect(&scene, "p a.c -j 16", "AC");
+        }
+    });
+}
+
+#[test]
+fn other_judges_on_the_same_core_change_no_verdict() {
+    let scene = ok_problem("[limits]\ntime = '200ms'", "");
+    scene.write("a.c", program("burn(0.15);"));
+    FULL.expect(&scene, "p a.c", "AC");
+    // Each is starved past its wall limit even when it runs nothing else.
+    on_one_core(|| {
+        std::thread::scope(|threads| {
+            for _ in 0..12 {
+                threads.spawn(|| FULL.expect(&scene, "p a.c -j 1", "AC"));
+            }
+        });
+    });
+}
+
+fn on_one_core(work: impl FnOnce()) {
     let allowed = rustix::thread::sched_getaffinity(None).unwrap();
     let mut one_core = rustix::thread::CpuSet::new();
     one_core.set((0..).find(|core| allowed.is_set(*core)).unwrap());
-    // All sixteen on one core pass the wall limit of 1.4 s, so each must be run again alone.
     rustix::thread::sched_setaffinity(None, &one_core).unwrap();
-    for host in LEVELS {
-        host.expect(&scene, "p a.c -j 16", "AC");
-    }
+    work();
     rustix::thread::sched_setaffinity(None, &allowed).unwrap();
 }
 
