@@ -149,10 +149,9 @@ fn an_overlay_wins_clashes_and_gets_replacements() {
     source.overlays = [Overlay {
         language,
         files,
-        replacements: [].into(),
+        replacements: [("{{n}}".to_owned(), "5".to_owned())].into(),
     }]
     .into();
-    source.replacements = [("{{n}}".to_owned(), "5".to_owned())].into();
     source.language = Some("pypy".into());
     let program = disk.snapshot(&source).unwrap().program;
     assert_eq!(program.entry, "main.py");
