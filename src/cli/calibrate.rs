@@ -2,10 +2,10 @@
 
 use clap::Args;
 
+use super::context::Context;
 use super::exit::Exit;
 use super::flags::MachineFlags;
 use super::output::print;
-use super::session::Session;
 use crate::judging::calibrate::calibrate;
 use crate::judging::{Error, Options};
 use crate::report::{json, terminal};
@@ -34,9 +34,9 @@ pub struct Calibrate {
 
 impl Calibrate {
     pub fn execute(self) -> Result<Exit, Error> {
-        let session = Session::open(&self.problems)?;
-        let problems = session.catalog.problems(&self.problems)?;
-        let engine = session.uncached_engine(&self.machine, Options::default(), &problems, &[])?;
+        let context = Context::open(&self.problems)?;
+        let problems = context.catalog.problems(&self.problems)?;
+        let engine = context.uncached_engine(&self.machine, Options::default(), &problems, &[])?;
         let all = calibrate(&engine, problems)?;
         print(|out| match self.json {
             true => json::write_document(&json::Calibrations::of(&all), out),

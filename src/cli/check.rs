@@ -2,9 +2,9 @@
 
 use clap::Args;
 
+use super::context::Context;
 use super::exit::Exit;
 use super::flags::JudgingFlags;
-use super::session::Session;
 use crate::judging::{self, Error};
 
 const EXAMPLES: &str = "\
@@ -26,9 +26,9 @@ pub struct Check {
 
 impl Check {
     pub fn execute(self) -> Result<Exit, Error> {
-        let session = Session::open(&self.problems)?;
-        let problems = session.catalog.problems(&self.problems)?;
-        let engine = session.engine(&self.flags, &problems, &[])?;
+        let context = Context::open(&self.problems)?;
+        let problems = context.catalog.problems(&self.problems)?;
+        let engine = context.engine(&self.flags, &problems, &[])?;
         let report = judging::check::check(&engine, problems);
         self.flags.reports.publish(&engine, report)
     }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use clap::Args;
 use rayon::prelude::*;
 
+use super::context::Context;
 use super::exit::Exit;
 use super::output::print;
-use super::session::Session;
 use crate::compile::Builder;
 use crate::judging::Error;
 use crate::model::Language;
@@ -43,9 +43,9 @@ impl Doctor {
                 (Store::open(spare.path())?, Some(spare))
             }
         };
-        let session = Session::with_store(store, &[])?;
-        let machine = session.local_settings(&Default::default(), Vec::new())?;
-        let settings = machine.sandbox(&session.store);
+        let context = Context::with_store(store, &[])?;
+        let machine = context.local_settings(&Default::default(), Vec::new())?;
+        let settings = machine.sandbox(&context.store);
         let levels =
             [Level::Full, Level::Reduced, Level::None].map(|level| isolation(&settings, level));
         let slots = Slots::start(settings).ok();
@@ -62,7 +62,7 @@ impl Doctor {
         let Some(slots) = slots else {
             return Ok(Exit::NotJudged);
         };
-        let rows = toolchains(&session, slots);
+        let rows = toolchains(&context, slots);
         print(|out| checkup::section("Languages", &rows, out))?;
         Ok(spare.map_or(Exit::Success, |_| Exit::NotJudged))
     }
@@ -98,10 +98,10 @@ fn isolation(settings: &Settings, level: Level) -> Row {
     (level.to_string(), found)
 }
 
-fn toolchains(session: &Session, slots: Slots) -> Vec<Row> {
+fn toolchains(context: &Context, slots: Slots) -> Vec<Row> {
     let builder = Builder::new(
-        session.languages.clone(),
-        session.store.clone(),
+        context.languages.clone(),
+        context.store.clone(),
         Arc::new(slots),
     );
     let row = |language: &Language| {
@@ -109,5 +109,5 @@ fn toolchains(session: &Session, slots: Slots) -> Vec<Row> {
         let shown = found.map(|(version, tool)| format!("{version}  {}", tool.display()));
         (language.id.clone(), shown)
     };
-    session.languages.all().par_iter().map(row).collect()
+    context.languages.all().par_iter().map(row).collect()
 }

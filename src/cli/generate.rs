@@ -2,10 +2,10 @@
 
 use clap::Args;
 
+use super::context::Context;
 use super::exit::Exit;
 use super::flags::MachineFlags;
 use super::output::print;
-use super::session::Session;
 use crate::judging::generate::regenerate;
 use crate::judging::{Error, Options};
 use crate::model::Report;
@@ -32,15 +32,15 @@ pub struct Generate {
 
 impl Generate {
     pub fn execute(self) -> Result<Exit, Error> {
-        let session = Session::open(&self.problems)?;
-        let mut problems = session.catalog.problems(&self.problems)?;
+        let context = Context::open(&self.problems)?;
+        let mut problems = context.catalog.problems(&self.problems)?;
         if self.problems.is_empty() && problems.iter().any(|named| !named.problem.imported) {
             problems.retain(|named| !named.problem.imported);
         }
         for named in &problems {
-            session.catalog.require_editable(named)?;
+            context.catalog.require_editable(named)?;
         }
-        let engine = session.uncached_engine(&self.machine, Options::default(), &problems, &[])?;
+        let engine = context.uncached_engine(&self.machine, Options::default(), &problems, &[])?;
         let engine = engine.cached(self.rerun);
         let mut exit = Exit::Success;
         for named in problems {

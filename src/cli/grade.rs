@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
+use super::context::Context;
 use super::exit::Exit;
 use super::flags::{JudgingFlags, SandboxChoice};
-use super::session::Session;
 use crate::intake::{Intake, Submissions};
 use crate::judging::{self, Engine, Error};
 use crate::model::{Contest, Finding, Isolation, Report, Severity};
@@ -57,22 +57,22 @@ enum ShownTests {
 
 impl Grade {
     pub fn execute(self) -> Result<Exit, Error> {
-        let session = Session::open(&[])?;
-        let scratch = session.store.scratch_folder()?;
+        let context = Context::open(&[])?;
+        let scratch = context.store.scratch_folder()?;
         let own = self
             .out
             .iter()
             .chain(&self.flags.reports.files.keep)
             .map(PathBuf::as_path);
-        let own: Vec<&Path> = own.chain([session.store.location()]).collect();
+        let own: Vec<&Path> = own.chain([context.store.location()]).collect();
         let submissions = Submissions::open(&self.submissions, scratch.path(), &own)?;
-        let (contest, choice) = self.contest(&session, &submissions)?;
-        let problems = session.catalog.contest_problems(&contest)?;
+        let (contest, choice) = self.contest(&context, &submissions)?;
+        let problems = context.catalog.contest_problems(&contest)?;
         let ids: Vec<String> = problems
             .iter()
             .map(|named| named.problem.id.clone())
             .collect();
-        let intake = submissions.take_in(&contest, &ids, &session.languages)?;
+        let intake = submissions.take_in(&contest, &ids, &context.languages)?;
         self.require_attempts(&intake)?;
 
         if let Some(out) = &self.out {
@@ -81,7 +81,7 @@ impl Grade {
             std::fs::create_dir_all(out).map_err(unusable)?;
         }
         let private = Vec::from_iter(self.out.iter().chain([&self.submissions]).cloned());
-        let mut engine = session.engine(&self.flags, &problems, &private)?;
+        let mut engine = context.engine(&self.flags, &problems, &private)?;
         engine.options.shows_everything |= self.out.is_some();
         self.require_isolation(&engine)?;
         let mut graded = judging::grade::grade(&engine, &contest, problems, intake, scratch.path());
@@ -96,16 +96,16 @@ impl Grade {
     /// With a note, if the files decided.
     fn contest(
         &self,
-        session: &Session,
+        context: &Context,
         submissions: &Submissions,
     ) -> Result<(Contest, Option<Finding>), Error> {
-        let contests = &session.catalog.workspace.contests;
+        let contests = &context.catalog.workspace.contests;
         let contest = match (&self.contest, &contests[..]) {
             (Some(id), _) => named(contests, id)?,
-            (None, []) => return Ok((session.catalog.workspace.contest_of_all()?, None)),
+            (None, []) => return Ok((context.catalog.workspace.contest_of_all()?, None)),
             (None, [only]) => only,
             (None, _) => {
-                let contest = self.fitting(contests, submissions, session)?;
+                let contest = self.fitting(contests, submissions, context)?;
                 let note = Finding {
                     problem: String::new(),
                     severity: Severity::Note,
@@ -125,11 +125,11 @@ impl Grade {
         &self,
         contests: &'a [Contest],
         submissions: &Submissions,
-        session: &Session,
+        context: &Context,
     ) -> Result<&'a Contest, Error> {
         let (mut fits, mut faults) = (Vec::new(), Vec::new());
         for contest in contests {
-            match self.filled_cells(contest, submissions, session) {
+            match self.filled_cells(contest, submissions, context) {
                 Ok(cells) => fits.push((cells, contest)),
                 Err(fault) => faults.push(fault),
             }
@@ -161,14 +161,14 @@ impl Grade {
         &self,
         contest: &Contest,
         submissions: &Submissions,
-        session: &Session,
+        context: &Context,
     ) -> Result<usize, InputError> {
         let names = contest
             .problems
             .iter()
             .filter_map(|address| Path::new(address).file_name());
         let ids: Vec<String> = names.map(|name| name.to_string_lossy().into()).collect();
-        let intake = submissions.take_in(contest, &ids, &session.languages)?;
+        let intake = submissions.take_in(contest, &ids, &context.languages)?;
         self.require_attempts(&intake)?;
         let cells = intake
             .attempts

@@ -2,9 +2,9 @@
 
 use clap::Args;
 
+use super::context::Context;
 use super::exit::Exit;
 use super::output::print;
-use super::session::Session;
 use crate::judging::Error;
 use crate::report::listing;
 
@@ -27,7 +27,7 @@ pub struct List {
 
 impl List {
     pub fn execute(self) -> Result<Exit, Error> {
-        let catalog = Session::open(&self.problems)?.catalog;
+        let catalog = Context::open(&self.problems)?.catalog;
         let whole = self.problems.is_empty();
         let named = match whole && catalog.workspace.problem_ids()?.is_empty() {
             true => Vec::new(),

@@ -4,6 +4,7 @@ mod cache;
 mod calibrate;
 mod check;
 mod completions;
+mod context;
 mod doctor;
 mod exit;
 mod flags;
@@ -15,7 +16,6 @@ mod new;
 mod output;
 mod run;
 mod schema;
-mod session;
 mod stress;
 #[cfg(feature = "cluster")]
 mod worker;

@@ -4,9 +4,9 @@ use std::slice;
 
 use clap::Args;
 
+use super::context::Context;
 use super::exit::Exit;
 use super::flags::JudgingFlags;
-use super::session::Session;
 use crate::catalog::solution_source;
 use crate::judging::{self, Error};
 
@@ -30,15 +30,15 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self) -> Result<Exit, Error> {
-        let session = Session::open(slice::from_ref(&self.problem))?;
-        let problem = session.catalog.problem(&self.problem)?;
+        let context = Context::open(slice::from_ref(&self.problem))?;
+        let problem = context.catalog.problem(&self.problem)?;
         let (mut solutions, mut paths) = (Vec::new(), Vec::new());
         for name in self.solutions {
             let source = solution_source(&problem.problem, &name)?;
             paths.push(source.path.clone());
             solutions.push((name, source));
         }
-        let engine = session.engine(&self.flags, slice::from_ref(&problem), &paths)?;
+        let engine = context.engine(&self.flags, slice::from_ref(&problem), &paths)?;
         let report = judging::run::run(&engine, problem, &solutions);
         self.flags.reports.publish(&engine, report)
     }

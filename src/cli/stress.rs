@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use clap::Args;
 
+use super::context::Context;
 use super::exit::Exit;
 use super::flags::{LimitFlags, MachineFlags};
 use super::output::{FileFlags, print};
-use super::session::Session;
 use crate::catalog::solution_source;
 use crate::judging::stress::{Plan, hunt, retrial, save};
 use crate::judging::{Error, Named};
@@ -75,8 +75,8 @@ pub struct StressTest {
 impl StressTest {
     pub fn execute(self) -> Result<Exit, Error> {
         let (solution, address) = self.operands.split_last().expect("clap requires one");
-        let session = Session::open(address)?;
-        let named = self.problem(&session, address.first())?;
+        let context = Context::open(address)?;
+        let named = self.problem(&context, address.first())?;
         let problem = &named.problem;
         let source = solution_source(problem, solution)?;
         let generations = problem.stress.iter().flat_map(|stress| &stress.generations);
@@ -86,7 +86,7 @@ impl StressTest {
         private.retain(|path| !path.starts_with(&problem.folder) || address.is_empty());
         let options = self.files.over(self.limits.options(&self.machine));
         let problems = &slice::from_ref(&named)[..address.len()];
-        let engine = session.uncached_engine(&self.machine, options, problems, &private)?;
+        let engine = context.uncached_engine(&self.machine, options, problems, &private)?;
         let fresh = || 1 + RandomState::new().hash_one(()) % LARGEST_FRESH_SEED;
         let plan = Plan {
             first_seed: self.seed.unwrap_or_else(fresh),
@@ -97,7 +97,7 @@ impl StressTest {
         let mut saved = Ok(());
         if let Some(found) = &mut hunt.counterexample {
             found.repeat = self.repeat_command(found, &engine.options.repeat_flags);
-            saved = self.save(&session, &named, found);
+            saved = self.save(&context, &named, found);
         }
         print(|out| match self.json {
             true => json::write_document(&json::Stress::of(&hunt), out),
@@ -117,15 +117,15 @@ impl StressTest {
     }
 
     /// The problem with what the flags replace, or one that they make up.
-    fn problem(&self, session: &Session, address: Option<&String>) -> Result<Named, Error> {
+    fn problem(&self, context: &Context, address: Option<&String>) -> Result<Named, Error> {
         let mut named = match address {
-            Some(address) => session.catalog.problem(address)?,
+            Some(address) => context.catalog.problem(address)?,
             None if self.generator.is_some() && self.reference.is_some() && !self.add => {
                 let mut problem = Problem {
                     id: "stress".into(),
                     ..Problem::default()
                 };
-                problem.rules.limits = session.catalog.workspace.limits;
+                problem.rules.limits = context.catalog.workspace.limits;
                 Named {
                     address: String::new(),
                     problem,
@@ -138,7 +138,7 @@ impl StressTest {
             }
         };
         if self.add {
-            session.catalog.require_editable(&named)?;
+            context.catalog.require_editable(&named)?;
         }
         let problem = &mut named.problem;
         if let Some(name) = &self.reference {
@@ -176,13 +176,13 @@ impl StressTest {
 
     fn save(
         &self,
-        session: &Session,
+        context: &Context,
         named: &Named,
         found: &mut Counterexample,
     ) -> Result<(), Error> {
         let problem = &named.problem;
         if self.add {
-            let loads = || session.catalog.problem(&named.address).map(drop);
+            let loads = || context.catalog.problem(&named.address).map(drop);
             found.saved = save::among_tests(found, problem, loads)?;
             return Ok(());
         }
@@ -194,7 +194,7 @@ impl StressTest {
             .is_ok_and(|folder| here.starts_with(folder));
         let folder = match &self.out {
             Some(folder) => folder.clone(),
-            None if is_inside => session.store.location().join(FOLDER),
+            None if is_inside => context.store.location().join(FOLDER),
             None => FOLDER.into(),
         };
         found.saved = save::into_folder(found, &folder, &problem.id)?;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use clap::Args;
 
+use super::context::Context;
 use super::exit::Exit;
 use super::flags::MachineFlags;
-use super::session::Session;
 use crate::exec::cluster::{Address, Cluster, Worker};
 use crate::exec::{Executor, Local};
 use crate::judging::Error;
@@ -36,12 +36,12 @@ impl Work {
     pub fn execute(self) -> Result<Exit, Error> {
         let url = self.machine.cluster.as_deref().unwrap_or_default();
         let address = Address::parse(url).map_err(Error::Usage)?;
-        let session = Session::open(&[])?;
-        let mut settings = session.local_settings(&self.machine, Address::secret_files())?;
+        let context = Context::open(&[])?;
+        let mut settings = context.local_settings(&self.machine, Address::secret_files())?;
         let insists = settings.isolation.is_none();
         settings.isolation.get_or_insert(Isolation::Full);
         let local =
-            Local::start(&settings, session.store.clone(), session.languages).map_err(|error| {
+            Local::start(&settings, context.store.clone(), context.languages).map_err(|error| {
                 match insists {
                     true => Error::Judge(format!(
                         "{error}; or let this worker run with less by `--sandbox reduced`"
@@ -51,7 +51,7 @@ impl Work {
             })?;
         let worker = Worker {
             local,
-            store: session.store,
+            store: context.store,
             name: self.name,
             slots: settings.jobs,
             notify: Arc::new(remark),
@@ -63,14 +63,14 @@ impl Work {
 
 pub fn connect(
     url: &str,
-    session: &Session,
+    context: &Context,
     machine: &MachineFlags,
 ) -> Result<Arc<dyn Executor>, Error> {
     let address = Address::parse(url).map_err(Error::Usage)?;
     Ok(Arc::new(Cluster::connect(
         &address,
         machine.isolation(),
-        session.store.clone(),
+        context.store.clone(),
         Arc::new(remark),
     )?))
 }

@@ -51,6 +51,7 @@ fn the_commands_for_contestants_and_teachers_work() {
         .write("my.cpp", solution)
         .package(&[("Ann/task1.py", "open('OUTPUT.txt', 'w').write('0')")]);
     scene.zip_package("class.zip", "");
+    run_commands(&scene, "docs/running.md");
     for page in ["README.md", "docs/grading.md"] {
         run_commands(&scene, page);
         assert!(scene.path("results/feedback/Ann.html").exists());

@@ -221,3 +221,20 @@ fn the_cache_does_not_grow_with_the_inputs() {
     };
     assert_eq!(entries_after(1), entries_after(20));
 }
+
+#[test]
+fn the_counterexample_goes_into_the_usual_reports() {
+    let command =
+        format!("stress {LOOSE} --count 20 --seed 1 --junit j.xml --html r.html --keep kept");
+    let scene = loose_sources("if (x > 500) x++");
+    scene.judge(&command).exits(1);
+    assert_has(&scene.read("j.xml"), r#"failures="1""#);
+    assert_has(&scene.read("r.html"), "counterexample-1");
+    assert_eq!(
+        scene.read("kept/stress/my.c/counterexample-1/output"),
+        "502\n"
+    );
+    scene.write("my.c", summing("")).judge(&command).exits(0);
+    assert_has(&scene.read("j.xml"), r#"tests="1""#);
+    assert!(!scene.read("j.xml").contains("<failure"));
+}

@@ -15,13 +15,13 @@ use crate::judging::{Engine, Error, Named, Options};
 use crate::report::progress::Progress;
 use crate::store::Store;
 
-pub struct Session {
+pub struct Context {
     pub store: Arc<Store>,
     pub catalog: Catalog,
     pub languages: Arc<Languages>,
 }
 
-impl Session {
+impl Context {
     /// `problems` are those that the command names.
     pub fn open(problems: &[String]) -> Result<Self, Error> {
         Self::with_store(Store::open(&Store::default_location()?)?, problems)
