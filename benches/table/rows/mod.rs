@@ -1,6 +1,5 @@
 //! What is measured. A row makes one or more lines of the table.
 
-#[cfg(feature = "cluster")]
 mod cluster;
 mod comparers;
 mod compiling;
@@ -40,9 +39,7 @@ pub const ROWS: &[Row] = &[
     row("many-tests", scale::tests),
     row("many-contestants", scale::contestants),
     row("large-output", scale::output),
-    #[cfg(feature = "cluster")]
     row("workers", cluster::workers),
-    #[cfg(feature = "cluster")]
     row("queue", cluster::queue),
     Row {
         by_default: false,
