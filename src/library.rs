@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::catalog::{Catalog, solution_source};
+use crate::catalog::{Catalog, Reading, solution_source};
 use crate::compile::Languages;
 use crate::exec::{Local, LocalSettings};
 use crate::judging::{self, Engine, Named, Options};
@@ -33,7 +33,8 @@ impl Problem {
     pub fn load(id_or_path: &str) -> Result<Self, Error> {
         let load = || {
             let store = Arc::new(Store::open(&Store::default_location()?)?);
-            let catalog = Catalog::open(store.clone(), &[id_or_path.to_owned()])?;
+            let catalog =
+                Catalog::open(store.clone(), &[id_or_path.to_owned()], Reading::default())?;
             let Named { address, problem } = catalog.problem(id_or_path)?;
             Ok(Self {
                 address,

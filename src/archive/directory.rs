@@ -8,13 +8,14 @@ use zip::unstable::read::ZipIterable;
 
 use super::{Options, Skipped, names};
 use crate::text::units::{self, MIB};
-use crate::text::{InputError, shorten};
+use crate::text::{Encoding, InputError, shorten};
 
 pub const MOST_ENTRIES: usize = 200_000;
 const MOST_HEADER_BYTES: u64 = 64 * MIB;
 /// A zip may unpack to `ALWAYS_ALLOWED` bytes or to `MOST_RATIO` times its size, whichever is more.
 const ALWAYS_ALLOWED: u64 = 512 * MIB;
 const MOST_RATIO: u64 = 200;
+const UTF8_FLAG: u16 = 1 << 11;
 const ENCRYPTED: &str = "it is protected by a password";
 
 #[derive(Default)]
@@ -22,6 +23,9 @@ pub struct Entries {
     pub wanted: Vec<Entry>,
     pub skipped: Vec<Skipped>,
     pub bytes: u64,
+    /// That of the names which the zip doesn't mark as UTF-8.
+    pub encoding: Option<Encoding>,
+    pub encoding_note: Option<String>,
     /// Where each name is in `wanted`.
     places: HashMap<String, usize>,
 }
@@ -35,12 +39,19 @@ pub struct Entry {
 
 pub fn read(zip: &Path, options: Options) -> Result<Entries, InputError> {
     let headers = headers(zip)?;
-    let is_western = headers.iter().all(|h| names::may_be_western(h.name_raw()));
-    let mut entries = Entries::default();
+    let unmarked = headers.iter().filter(|header| !is_marked_utf8(header));
+    let (encoding, encoding_note) =
+        names::encoding_of(unmarked.map(|header| header.name_raw()), options.encoding);
+    let mut entries = Entries {
+        encoding: Some(encoding),
+        encoding_note,
+        ..Entries::default()
+    };
     for header in headers {
-        let written = match header.name() {
-            Ok(name) if is_western => name.into_owned(),
-            _ => names::decode_name(header.name_raw()),
+        // Before it is split, since a byte of a Japanese or Chinese letter may look like a backslash.
+        let written = match is_marked_utf8(&header) {
+            true => String::from_utf8_lossy(header.name_raw()).into_owned(),
+            false => encoding.decode(header.name_raw()).into_owned(),
         };
         if let Err(reason) = entries.add(&written, header, options) {
             let name = shorten(&written, 300);
@@ -54,6 +65,11 @@ pub fn read(zip: &Path, options: Options) -> Result<Entries, InputError> {
     entries.bytes = files.fold(0, |sum, file| file.size().saturating_add(sum));
     check_size(zip, entries.bytes, options)?;
     Ok(entries)
+}
+
+/// Some archivers set the mark on names in any encoding.
+fn is_marked_utf8(header: &ZipFileEntry) -> bool {
+    header.flags().as_u16() & UTF8_FLAG != 0 && str::from_utf8(header.name_raw()).is_ok()
 }
 
 /// The crate's usual reader would hide entries that share a name, and load them all before they can be counted.

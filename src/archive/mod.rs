@@ -14,12 +14,12 @@ use std::path::{Path, PathBuf};
 use zip::ZipReadOptions;
 use zip::read::ZipFileEntry;
 
-use crate::text::InputError;
 use crate::text::units::GIB;
+use crate::text::{Encoding, InputError, decode};
 use directory::Entry;
 
 pub use links::Link;
-pub use names::{decode_name, is_system_litter};
+pub use names::is_system_litter;
 
 const LONGEST_LINK: u64 = 4096;
 
@@ -44,6 +44,8 @@ pub struct Options {
     pub most_bytes: u64,
     /// Folders of such names are made, but left empty.
     pub is_hollow: fn(&str) -> bool,
+    /// What the user stated for names that are not UTF-8.
+    pub encoding: Option<Encoding>,
 }
 
 #[derive(Debug, Default)]
@@ -53,6 +55,8 @@ pub struct Unpacked {
     pub links: Vec<Link>,
     /// As the zip declares them.
     pub bytes: u64,
+    /// Says how the names were read, unless they are UTF-8.
+    pub encoding_note: Option<String>,
 }
 
 /// Whether `path` is a regular file that is named or starts like a zip.
@@ -69,19 +73,24 @@ pub fn is_zip(path: &Path) -> bool {
 }
 
 /// Unpacks a problem package, less what macOS and Windows add. A link to something in the zip becomes that thing.
-pub fn unpack(zip: &Path, destination: &Path) -> Result<Vec<Skipped>, ArchiveError> {
+pub fn unpack(
+    zip: &Path,
+    destination: &Path,
+    encoding: Option<Encoding>,
+) -> Result<Unpacked, ArchiveError> {
     let options = Options {
         most_bytes: 16 * GIB,
         is_hollow: |_| false,
+        encoding,
     };
     let mut entries = directory::read(zip, options)?;
     entries
         .wanted
         .retain(|entry| !entry.name.split('/').any(is_system_litter));
     let mut unpacked = extract(zip, destination, entries)?;
-    let unresolved = links::fill_in(zip, destination, unpacked.links)?;
+    let unresolved = links::fill_in(zip, destination, std::mem::take(&mut unpacked.links))?;
     unpacked.skipped.extend(unresolved);
-    Ok(unpacked.skipped)
+    Ok(unpacked)
 }
 
 /// Unpacks files and folders, and leaves it to the caller which links to trust.
@@ -127,12 +136,14 @@ fn extract(
         skipped: entries.skipped,
         links: Vec::new(),
         bytes: entries.bytes,
+        encoding_note: entries.encoding_note,
     };
     for Entry { name, content } in entries.wanted {
         let path = destination.join(&name);
         let done = match content {
             None => fs::create_dir_all(&path).map_err(Failure::writing),
             Some(link) if link.is_symlink() => read_link(link, &mut reader).map(|target| {
+                let target = decode(&target, entries.encoding).text.into_owned();
                 let name = name.clone();
                 unpacked.links.push(Link { name, target });
             }),
@@ -159,13 +170,13 @@ fn cant_write(path: &Path) -> impl Fn(io::Error) -> ArchiveError {
     }
 }
 
-fn read_link(entry: ZipFileEntry, zip: &mut BufReader<File>) -> Result<String, Failure> {
+fn read_link(entry: ZipFileEntry, zip: &mut BufReader<File>) -> Result<Vec<u8>, Failure> {
     if entry.size() > LONGEST_LINK {
         return Err(Failure::Skip("it is a link to an over-long name".into()));
     }
     let mut target = Vec::new();
     inflate(entry, zip, &mut target)?;
-    Ok(decode_name(&target))
+    Ok(target)
 }
 
 fn write_file(entry: ZipFileEntry, zip: &mut BufReader<File>, path: &Path) -> Result<(), Failure> {

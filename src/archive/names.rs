@@ -1,30 +1,49 @@
 //! File names as archivers write them.
 
+use encoding_rs::{BIG5, EUC_JP, EUC_KR, GBK, IBM866, ISO_8859_5, KOI8_U, SHIFT_JIS, WINDOWS_1251};
+
+use crate::text::{Decoded, Encoding, decode, guess};
+
 pub const MOST_DEPTH: usize = 32;
 pub const TOO_LONG: &str = "its name is too long";
 const LONGEST_PART: usize = 255;
 const LONGEST_NAME: usize = 2048;
 
-/// UTF-8 where it is valid; else cp866 or cp1251, whichever gives more Russian letters.
-pub fn decode_name(bytes: &[u8]) -> String {
-    if let Ok(name) = std::str::from_utf8(bytes) {
-        return name.to_owned();
+/// The encoding of the names that a zip doesn't mark as UTF-8, with a note unless it is UTF-8 after all.
+///
+/// They are decoded together, since one name is often too short to tell.
+pub fn encoding_of<'a>(
+    names: impl Iterator<Item = &'a [u8]>,
+    stated: Option<Encoding>,
+) -> (Encoding, Option<String>) {
+    let joined = names.collect::<Vec<_>>().join(&b'\n');
+    let mut names = decode(&joined, stated);
+    // The detector knows no Western DOS code page, and cp437 is the zip format's own.
+    if names.is_guess && !is_cyrillic_or_east_asian(&joined, names.encoding) {
+        let encoding = Encoding::Dos(437);
+        names = Decoded {
+            text: encoding.decode(&joined),
+            encoding,
+            ..names
+        };
     }
-    let [dos, windows] = [encoding_rs::IBM866, encoding_rs::WINDOWS_1251]
-        .map(|encoding| encoding.decode_without_bom_handling(bytes).0);
-    let letters = |name: &str| name.chars().filter(|c| matches!(c, 'А'..='я')).count();
-    if letters(&windows) > letters(&dos) {
-        return windows.into_owned();
-    }
-    dos.into_owned()
+    let note = || format!("the names in it were read as {}", names.reading());
+    (
+        names.encoding,
+        (names.encoding != Encoding::UTF_8).then(note),
+    )
 }
 
-/// In cp437, accented letters stand among Latin ones; Cyrillic ones make whole words.
-pub fn may_be_western(name: &[u8]) -> bool {
-    let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
-    let mut words = name.split(|byte| !is_letter(byte));
-    std::str::from_utf8(name).is_ok()
-        || words.all(|word| 2 * word.iter().filter(|b| b.is_ascii()).count() >= word.len())
+fn is_cyrillic_or_east_asian(names: &[u8], guessed: Encoding) -> bool {
+    match guessed {
+        // With the hint to prefer Russian, this is also the answer where nothing fits.
+        Encoding::Standard(found) if found == WINDOWS_1251 => guess(names, None) == guessed,
+        Encoding::Standard(found) => [
+            IBM866, KOI8_U, ISO_8859_5, GBK, BIG5, SHIFT_JIS, EUC_JP, EUC_KR,
+        ]
+        .contains(&found),
+        Encoding::Dos(_) => false,
+    }
 }
 
 /// What macOS and Windows add to folders unasked.

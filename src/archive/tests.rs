@@ -41,7 +41,9 @@ fn unpacked(zip: &[u8]) -> Result<(Vec<String>, Vec<String>), String> {
     let folder = tempfile::tempdir().unwrap();
     let (path, out) = (folder.path().join("a.zip"), folder.path().join("out"));
     fs::write(&path, zip).unwrap();
-    let skipped = unpack(&path, &out).map_err(|error| error.to_string())?;
+    let skipped = unpack(&path, &out, None)
+        .map_err(|error| error.to_string())?
+        .skipped;
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
     let mut files = Vec::new();
     for entry in walkdir::WalkDir::new(&out).sort_by_file_name() {
@@ -61,14 +63,8 @@ fn unpacked(zip: &[u8]) -> Result<(Vec<String>, Vec<String>), String> {
 }
 
 #[test]
-fn names_are_read_in_any_encoding() {
-    let files = [
-        ("DOS.py", "1"),
-        ("WIN.py", "2"),
-        ("UTF8.py", "3"),
-        ("Я\\б", "4"),
-        ("__MACOSX/._a", ""),
-    ];
+fn names_marked_as_unicode_stay_whatever_the_others_are() {
+    let files = [("DOSDOS.py", "1"), ("Я\\б", "4"), ("__MACOSX/._a", "")];
     let mut zip = zip_of(&files, |zip| {
         let mut options = FullFileOptions::default().unix_permissions(0o755);
         // Version 1, and the CRC-32 of `a`.
@@ -76,16 +72,30 @@ fn names_are_read_in_any_encoding() {
         options.add_extra_field(0x7075, field, false).unwrap();
         zip.start_file("a", options).unwrap();
     });
-    replace(&mut zip, "DOS", b"\x8E\xAB\xEF");
-    replace(&mut zip, "WIN", b"\xDE\xEB\xFF");
-    replace(&mut zip, "UTF8", "Ян".as_bytes());
+    replace(&mut zip, "DOSDOS", &encoding_rs::IBM866.encode("Иванов").0);
     let (files, skipped) = unpacked(&zip).unwrap();
-    assert_eq!(files, ["Оля.py=1", "Юля.py=2", "Я/б=4", "Ян.py=3", "Ә*="]);
+    assert_eq!(files, ["Иванов.py=1", "Я/б=4", "Ә*="]);
     assert!(skipped.is_empty(), "{skipped:?}");
+}
 
-    let mut zip = zip_of(&[("MUller.py", "1")], |_| {});
-    replace(&mut zip, "MU", b"M\x81");
-    assert_eq!(unpacked(&zip).unwrap().0, ["Müller.py=1"]);
+#[test]
+fn unmarked_names_are_read_in_their_encoding() {
+    use encoding_rs::{IBM866, SHIFT_JIS, WINDOWS_1251};
+    let (russian, japanese) = ("Оля/Задача 2.py", "山田さん/表のプログラム.py");
+    for (name, bytes) in [
+        (russian, russian.as_bytes().into()),
+        (russian, IBM866.encode(russian).0),
+        (russian, WINDOWS_1251.encode(russian).0),
+        // The second byte of 表 is a backslash.
+        (japanese, SHIFT_JIS.encode(japanese).0),
+        ("Müller.py", b"M\x81ller.py".into()),
+        ("José Muñoz/1.py", b"Jos\x82 Mu\xA4oz/1.py".into()),
+    ] {
+        let stand_in = "x".repeat(bytes.len());
+        let mut zip = zip_of(&[(&stand_in, "1")], |_| {});
+        replace(&mut zip, &stand_in, &bytes);
+        assert_eq!(unpacked(&zip).unwrap().0, [format!("{name}=1")]);
+    }
 }
 
 #[test]

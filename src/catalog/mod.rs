@@ -10,7 +10,7 @@ use crate::config::{self, PROBLEM_FILE, WORKSPACE_FILE, Workspace};
 use crate::judging::{Error, Named};
 use crate::model::{Contest, Problem, Source};
 use crate::store::Store;
-use crate::text::InputError;
+use crate::text::{Encoding, InputError};
 use crate::{archive, formats};
 
 pub struct Catalog {
@@ -18,25 +18,37 @@ pub struct Catalog {
     /// The workspace is the bundled one, which must not be written to.
     pub is_built_in: bool,
     store: Arc<Store>,
+    reading: Reading,
+}
+
+/// What the user states about how files are to be read.
+#[derive(Clone, Copy, Default)]
+pub struct Reading {
+    /// Of all that is not Unicode; it overrules `judge.toml`.
+    pub encoding: Option<Encoding>,
+    /// A problem in a format that the judge doesn't read is taken as plain tests, not refused.
+    pub tests_only: bool,
 }
 
 impl Catalog {
     /// Takes the nearest workspace upward, else that of the problems' paths, else the bundled one.
-    pub fn open(store: Arc<Store>, addresses: &[String]) -> Result<Self, Error> {
+    pub fn open(store: Arc<Store>, addresses: &[String], reading: Reading) -> Result<Self, Error> {
+        let encoding = reading.encoding;
         let is_path = |address: &String| {
             let path = Path::new(address);
             path.exists() && (!bundled::has_problem(address) || is_specified(path))
         };
         let only_paths = addresses.first().filter(|_| addresses.iter().all(is_path));
         let (workspace, is_built_in) = match (Workspace::root_above(Path::new(".")), only_paths) {
-            (Some(root), _) => (Workspace::load(&shortest(root))?, false),
-            (None, Some(path)) => (workspace_of(Path::new(path))?, false),
-            (None, None) => (Workspace::load(&bundled::root(&store)?)?, true),
+            (Some(root), _) => (Workspace::load(&shortest(root), encoding)?, false),
+            (None, Some(path)) => (workspace_of(Path::new(path), encoding)?, false),
+            (None, None) => (Workspace::load(&bundled::root(&store)?, encoding)?, true),
         };
         Ok(Self {
             workspace,
             is_built_in,
             store,
+            reading,
         })
     }
 
@@ -87,14 +99,14 @@ impl Catalog {
         let ids = self.workspace.problem_ids()?;
         let is_shadowed = self.is_built_in && is_specified(path);
         let problem = if ids.iter().any(|id| id == address) && !is_shadowed {
-            load(&self.workspace.problem_folder(address), &self.workspace)?
+            self.load(&self.workspace.problem_folder(address), &self.workspace)?
         } else if path.is_dir() {
             self.load_by_path(path)?
         } else if path.file_name().is_some_and(|name| name == PROBLEM_FILE) && path.exists() {
             let folder = path.parent().filter(|folder| *folder != Path::new(""));
             self.load_by_path(folder.unwrap_or(Path::new(".")))?
         } else if archive::is_zip(path) {
-            zipped::load(path, &self.store, &self.workspace)?
+            self.load_zip(path)?
         } else if path.exists() {
             let error =
                 InputError::new(path, "a problem is a folder or a zip, and this is neither");
@@ -138,9 +150,28 @@ impl Catalog {
             return Err(error.help("run the command inside it, or name a folder in its problems/"));
         }
         match Workspace::root_above(folder) {
-            Some(root) => load(folder, &Workspace::load(&shortest(root))?),
-            None => load(folder, &outside(&self.workspace, folder)),
+            Some(root) => self.load(
+                folder,
+                &Workspace::load(&shortest(root), self.reading.encoding)?,
+            ),
+            None => self.load(folder, &outside(&self.workspace, folder)),
         }
+    }
+
+    fn load(&self, folder: &Path, workspace: &Workspace) -> Result<Problem, InputError> {
+        if folder.join(PROBLEM_FILE).symlink_metadata().is_ok() {
+            return config::load_problem(folder, workspace);
+        }
+        let settings = formats::Settings {
+            limits: workspace.limits,
+            languages: &workspace.languages,
+            encoding: workspace.encoding,
+            tests_only: self.reading.tests_only,
+        };
+        Ok(Problem {
+            imported: true,
+            ..formats::load(folder, settings)?
+        })
     }
 }
 
@@ -184,25 +215,14 @@ fn is_same_program(own: &Path, given: &Path) -> bool {
             .is_ok_and(|own| given.canonicalize().is_ok_and(|given| own == given))
 }
 
-fn load(folder: &Path, workspace: &Workspace) -> Result<Problem, InputError> {
-    if folder.join(PROBLEM_FILE).symlink_metadata().is_ok() {
-        return config::load_problem(folder, workspace);
-    }
-    let problem = formats::load(folder, workspace.limits, &workspace.languages)?;
-    Ok(Problem {
-        imported: true,
-        ..problem
-    })
-}
-
 fn is_specified(folder: &Path) -> bool {
     folder.join(PROBLEM_FILE).exists() || formats::is_package(folder)
 }
 
-fn workspace_of(problem: &Path) -> Result<Workspace, InputError> {
+fn workspace_of(problem: &Path, encoding: Option<Encoding>) -> Result<Workspace, InputError> {
     match Workspace::root_above(problem) {
-        Some(root) => Workspace::load(&shortest(root)),
-        None => Workspace::bare(problem),
+        Some(root) => Workspace::load(&shortest(root), encoding),
+        None => Workspace::bare(problem, encoding),
     }
 }
 

@@ -3,49 +3,62 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::Catalog;
 use crate::archive;
-use crate::config::Workspace;
 use crate::judging::Error;
 use crate::model::{Digest, Problem};
-use crate::store::{Store, StoreError};
+use crate::store::StoreError;
+use crate::text::{Encoding, one_line};
 
 const UNPACKED: &str = "unpacked";
-const SKIPPED: &str = "skipped";
+/// What was noticed in unpacking, a warning a line.
+const WARNINGS: &str = "warnings";
 
-pub fn load(zip: &Path, store: &Store, workspace: &Workspace) -> Result<Problem, Error> {
-    let key = Digest::of_value(&("zip", env!("JUDGE_BUILD"), store.add_path(zip)?));
-    let entry = match store.folder(key) {
-        Some(entry) => entry,
-        None => store.save_folder(key, |entry| unpack(zip, entry))?,
-    };
-    let top = entry.join(UNPACKED);
-    let folder = inside_wrappers(top.clone());
-    let loaded = super::load(&folder, &super::outside(workspace, &folder));
-    let mut problem = loaded.map_err(|error| error.moved(&top, zip))?;
-    if problem.id == UNPACKED {
-        problem.id = zip.file_stem().unwrap_or_default().to_string_lossy().into();
+impl Catalog {
+    pub(super) fn load_zip(&self, zip: &Path) -> Result<Problem, Error> {
+        let (store, encoding) = (&self.store, self.workspace.encoding);
+        let key = Digest::of_value(&("zip", env!("JUDGE_BUILD"), store.add_path(zip)?, encoding));
+        let entry = match store.folder(key) {
+            Some(entry) => entry,
+            None => store.save_folder(key, |entry| unpack(zip, entry, encoding))?,
+        };
+        let top = entry.join(UNPACKED);
+        let folder = inside_wrappers(top.clone());
+        let loaded = self.load(&folder, &super::outside(&self.workspace, &folder));
+        let mut problem = loaded.map_err(|error| error.moved(&top, zip))?;
+        if problem.id == UNPACKED {
+            problem.id = zip.file_stem().unwrap_or_default().to_string_lossy().into();
+        }
+        if problem.title == UNPACKED {
+            problem.title = problem.id.clone();
+        }
+        let [top, zip] = [&top, zip].map(|path| one_line(path.as_os_str().as_encoded_bytes()));
+        for warning in &mut problem.warnings {
+            *warning = warning.replace(&top, &zip);
+        }
+        let noticed = fs::read_to_string(entry.join(WARNINGS)).map_err(StoreError::at(&entry))?;
+        problem.warnings.extend(noticed.lines().map(str::to_owned));
+        Ok(problem)
     }
-    if problem.title == UNPACKED {
-        problem.title = problem.id.clone();
-    }
-    let skipped = fs::read_to_string(entry.join(SKIPPED)).map_err(StoreError::at(&entry))?;
-    problem.warnings.extend(skipped.lines().map(str::to_owned));
-    Ok(problem)
 }
 
-fn unpack(zip: &Path, entry: &Path) -> Result<(), Error> {
+fn unpack(zip: &Path, entry: &Path, encoding: Option<Encoding>) -> Result<(), Error> {
     let top = entry.join(UNPACKED);
     fs::create_dir(&top).map_err(StoreError::at(entry))?;
-    let skipped = archive::unpack(zip, &top)?;
-    let line = |entry: &archive::Skipped| {
+    let unpacked = archive::unpack(zip, &top, encoding)?;
+    let skipped = unpacked.skipped.iter();
+    let skipped = skipped.map(|file| {
         format!(
             "{} was not unpacked: {}\n",
-            crate::text::one_line(&entry.name),
-            entry.reason
+            one_line(&file.name),
+            file.reason
         )
-    };
-    let lines: String = skipped.iter().map(line).collect();
-    Ok(fs::write(entry.join(SKIPPED), lines).map_err(StoreError::at(entry))?)
+    });
+    let note = unpacked
+        .encoding_note
+        .map(|note| format!("the zip: {note}\n"));
+    let lines: String = skipped.chain(note).collect();
+    Ok(fs::write(entry.join(WARNINGS), lines).map_err(StoreError::at(entry))?)
 }
 
 /// Steps into a folder for as long as it is all that there is.

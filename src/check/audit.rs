@@ -1,6 +1,9 @@
 //! Holds a solution to one message a case, and one case a message.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+
+use hashbrown::HashTable;
 
 use super::quoted;
 use crate::model::{MessageRule, Pair, RoundTrip, RoundTripCount};
@@ -43,10 +46,17 @@ impl Wording {
 }
 
 /// The pairs seen so far, each with the place where it first was: a case of a test, or a test.
+///
+/// An exhaustive problem has millions, so they share one string, and the tables hold only offsets into it.
 #[derive(Default)]
 pub(super) struct Register {
-    messages: HashMap<String, (String, usize)>,
-    cases: HashMap<String, (String, usize)>,
+    /// Each pair as `CASE NUL MESSAGE NUL`. Neither text can hold a NUL.
+    texts: String,
+    /// The offset at which each place's pairs begin, and the place.
+    places: Vec<(usize, usize)>,
+    by_case: HashTable<usize>,
+    by_message: HashTable<usize>,
+    hasher: RandomState,
 }
 
 /// An earlier pair that has only its case, or only its message, in common with a new one.
@@ -55,36 +65,49 @@ pub(super) struct Clash {
     pub place: usize,
 }
 
+const CASE: usize = 0;
+const MESSAGE: usize = 1;
+
 impl Register {
     pub fn add(&mut self, pair: &Pair, place: usize) -> Option<Clash> {
-        let other_message = enter(&mut self.messages, &pair.case, &pair.message, place);
-        let other_case = enter(&mut self.cases, &pair.message, &pair.case, place);
-        let mut earlier = pair.clone();
-        let place = match (other_case, other_message) {
-            (Some((case, place)), _) => {
-                earlier.case = case;
-                place
-            }
-            (None, Some((message, place))) => {
-                earlier.message = message;
-                place
-            }
-            (None, None) => return None,
+        let offset = self.texts.len();
+        self.texts.extend([&pair.case, "\0", &pair.message, "\0"]);
+        let firsts = [
+            self.first_with(MESSAGE, offset),
+            self.first_with(CASE, offset),
+        ];
+        if !firsts.contains(&offset) {
+            self.texts.truncate(offset);
+        } else if self.places.last().is_none_or(|(_, last)| *last != place) {
+            self.places.push((offset, place));
+        }
+        firsts.into_iter().find_map(|first| {
+            let [case, message] = [CASE, MESSAGE].map(|side| text_at(&self.texts, first, side));
+            (case != pair.case || message != pair.message).then(|| Clash {
+                earlier: Pair {
+                    case: case.into(),
+                    message: message.into(),
+                },
+                place: self.places[self.places.partition_point(|(start, _)| *start <= first) - 1].1,
+            })
+        })
+    }
+
+    /// The offset of the first pair with the same case, or the same message, as the pair at `offset`.
+    fn first_with(&mut self, side: usize, offset: usize) -> usize {
+        let table = match side {
+            CASE => &mut self.by_case,
+            _ => &mut self.by_message,
         };
-        Some(Clash { earlier, place })
+        let text = |offset: &usize| text_at(&self.texts, *offset, side);
+        let hash = |offset: &usize| self.hasher.hash_one(text(offset));
+        let entry = table.entry(hash(&offset), |known| text(known) == text(&offset), hash);
+        *entry.or_insert(offset).get()
     }
 }
 
-/// Gives what `key` stood for before, if that was something else.
-fn enter(
-    known: &mut HashMap<String, (String, usize)>,
-    key: &str,
-    value: &str,
-    place: usize,
-) -> Option<(String, usize)> {
-    let first = known.entry(key.into());
-    let first = first.or_insert_with(|| (value.into(), place));
-    (first.0 != value).then(|| first.clone())
+fn text_at(texts: &str, offset: usize, side: usize) -> &str {
+    texts[offset..].split('\0').nth(side).unwrap_or_default()
 }
 
 impl Clash {
@@ -147,8 +170,8 @@ impl Audit {
 
     pub fn count(&self) -> RoundTripCount {
         RoundTripCount {
-            distinct_cases: self.register.messages.len(),
-            distinct_messages: self.register.cases.len(),
+            distinct_cases: self.register.by_case.len(),
+            distinct_messages: self.register.by_message.len(),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod audit;
 mod chess960;
 mod compare;
+mod encodings;
 pub mod protocol;
 mod round_trip;
 mod score;
@@ -11,6 +12,7 @@ mod tests;
 
 pub use audit::Audit;
 pub use compare::compare;
+pub use encodings::encoding_difference;
 pub use round_trip::{LARGEST_TEXT, Trip, check_round_trip_input};
 pub use score::{Score, settle};
 

@@ -150,7 +150,12 @@ fn testlib<I>(said: &Statement) -> Ruling<I> {
     if let Some(ruling) = results.find_map(|at| testlib_result(said.code, &text[at..])) {
         return ruling;
     }
+    let last_line = text.lines().next_back().unwrap_or_default();
     match said.code {
+        code if contradicts(last_line, code) => fail(
+            &format!("exited with code {code}, which doesn't fit its own words"),
+            text,
+        ),
         0 => accept(text, None),
         _ if is_crash_report(&said.stderr) => fail("crashed", text),
         1 => reject(Verdict::WrongAnswer, text),
@@ -168,10 +173,11 @@ fn testlib_result<I>(code: i32, text: &str) -> Option<Ruling<I>> {
         (rest.is_empty() || rest.starts_with([' ', '\n'])).then_some(rest.trim_start())
     };
     if let Some(rest) = text.strip_prefix("partially correct (") {
-        let (percent, message) = rest.split_once(')')?;
-        let percent: u16 = percent.parse().ok()?;
-        let fits = [percent, percent.wrapping_add(50)].map(|code| i32::from(code % 256));
-        let score = Score::Fraction(Points::whole(percent.into()).split(100));
+        let (score, message) = rest.split_once(')')?;
+        let score: u16 = score.parse().ok()?;
+        // The exit code is the score, 50 more in a TESTSYS build, or 0 from a checker with no testlib.h.
+        let fits = [score, score.wrapping_add(50), 0].map(|code| i32::from(code % 256));
+        let score = Score::Partial(Points::whole(score.into()));
         return fits.contains(&code).then(|| accept(message, Some(score)));
     }
     // Old headers exit with 0 after giving points.
@@ -187,6 +193,27 @@ fn testlib_result<I>(code: i32, text: &str) -> Option<Ruling<I>> {
         8 => reject(Verdict::PresentationError, after("unexpected eof")?),
         _ => return None,
     })
+}
+
+/// Whether a program's last line gives another result than its exit code does.
+fn contradicts(last_line: &str, code: i32) -> bool {
+    // The last two are what a checker of the `cms` protocol says.
+    const REJECTIONS: [&str; 8] = [
+        "wrong answer",
+        "wrong output format",
+        "presentation error",
+        "unexpected eof",
+        "wa",
+        "fail",
+        "translate:wrong",
+        "translate:partial",
+    ];
+    let line = last_line.trim().to_lowercase();
+    let starts_with = |words: &str| {
+        let rest = line.strip_prefix(words);
+        rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+    };
+    starts_with("partially correct") || code == 0 && REJECTIONS.into_iter().any(starts_with)
 }
 
 /// Several runtimes exit with 1 or 2 on an uncaught error, as a checker does to reject.

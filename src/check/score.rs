@@ -12,6 +12,8 @@ pub enum Score {
     Points(Points),
     /// Of the test's points.
     Fraction(Points),
+    /// testlib's `_pc(n)`, whose unit depends on the problem's format.
+    Partial(Points),
 }
 
 /// What an accepted output gets on a test that is worth `worth`. An error says what the jury program did wrong.
@@ -36,9 +38,13 @@ pub fn settle(
                 false => Ok((Verdict::Partial, Some(Award::Fraction(Points::ZERO)))),
             }
         }
+        (Scale::PolygonPoints | Scale::PolygonPercent, Some(Score::Partial(given))) => {
+            share(given, Points::whole(200))
+        }
+        (_, Some(Score::Partial(percent))) => share(percent, Points::whole(100)),
         (_, Some(Score::Fraction(fraction))) => share(fraction, Points::ONE),
-        (Scale::Percent, Some(Score::Points(percent))) => share(percent, Points::whole(100)),
-        (Scale::Bounded | Scale::Portion, Some(Score::Points(points))) => {
+        (Scale::PolygonPercent, Some(Score::Points(percent))) => share(percent, Points::whole(100)),
+        (Scale::Bounded | Scale::Portion | Scale::PolygonPoints, Some(Score::Points(points))) => {
             match worth == Points::ZERO {
                 true if points > Points::ZERO => accepted,
                 _ => share(points, worth),

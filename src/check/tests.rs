@@ -130,6 +130,7 @@ fn heard(protocol: Protocol, said: Statement) -> String {
             None => format!("AC {message}"),
             Some(Score::Points(points)) => format!("{points} points {message}"),
             Some(Score::Fraction(part)) => format!("{part} of all {message}"),
+            Some(Score::Partial(score)) => format!("partial {score} {message}"),
         },
         Ruling::Reject(rejection) => format!("{} {}", rejection.verdict, rejection.message),
         Ruling::Next(()) => "next".into(),
@@ -155,8 +156,15 @@ fn testlib_prefixes_count_where_they_fit_the_exit_code() {
         (7, "n = 3points 2.5 near\n", "2.5 points near"),
         (7, "points points_info=x\n", "JE"),
         (1, "debug\nwrong answer got\npoints 9\n", "WA got\npoints 9"),
-        (1, "partially correct (1) few\n", "0.01 of all few"),
-        (90, "partially correct (40) some\n", "0.4 of all some"),
+        (1, "partially correct (1) few\n", "partial 1 few"),
+        (90, "partially correct (40) some\n", "partial 40 some"),
+        (0, "partially correct (40)\n", "partial 40 "),
+        (1, "partially correct (40)\n", "JE"),
+        (0, "partially correct (40.5)\n", "JE"),
+        (0, "debug\nWrong answer: 5\n", "JE"),
+        (0, "FAIL no answer\n", "JE"),
+        (0, "translate:wrong\n", "JE"),
+        (0, "was as expected\n", "AC was as expected"),
         (2, "wrong output format no int\n", "PE no int"),
         (
             8,
@@ -227,7 +235,7 @@ fn scores_settle_by_their_scale() {
     let quarter = Some((Verdict::Partial, Some(Award::Fraction(points("1/4")))));
     let nothing = Some((Verdict::WrongAnswer, None));
     assert_eq!(settled("2", Scale::Bounded, "8"), quarter);
-    assert_eq!(settled("25", Scale::Percent, "8"), quarter);
+    assert_eq!(settled("25", Scale::PolygonPercent, "8"), quarter);
     assert_eq!(settled("11.1111111111", Scale::Bounded, "100/9"), all);
     assert_eq!(settled("5", Scale::Bounded, "0"), all);
     assert_eq!(settled("99", Scale::Ignored, "8"), all);

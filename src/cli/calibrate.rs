@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::context::Context;
 use super::exit::Exit;
-use super::flags::MachineFlags;
+use super::flags::{MachineFlags, ReadingFlags};
 use super::output::print;
 use crate::judging::calibrate::calibrate;
 use crate::judging::{Error, Options};
@@ -30,16 +30,19 @@ pub struct Calibrate {
     _rerun: bool,
     #[command(flatten)]
     machine: MachineFlags,
+    #[command(flatten)]
+    reading: ReadingFlags,
 }
 
 impl Calibrate {
     pub fn execute(self) -> Result<Exit, Error> {
-        let context = Context::open(&self.problems)?;
+        let context = Context::open(&self.problems, self.reading.stated())?;
         let problems = context.catalog.problems(&self.problems)?;
         let engine = context.uncached_engine(&self.machine, Options::default(), &problems, &[])?;
+        let warnings = context.warnings(&problems, self.json);
         let all = calibrate(&engine, problems)?;
         print(|out| match self.json {
-            true => json::write_document(&json::Calibrations::of(&all), out),
+            true => json::write_document(&json::Calibrations::of(&all, &warnings), out),
             false => all
                 .iter()
                 .try_for_each(|one| terminal::calibration(one, out)),

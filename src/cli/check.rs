@@ -26,7 +26,7 @@ pub struct Check {
 
 impl Check {
     pub fn execute(self) -> Result<Exit, Error> {
-        let context = Context::open(&self.problems)?;
+        let context = Context::open(&self.problems, self.flags.reading.stated())?;
         let problems = context.catalog.problems(&self.problems)?;
         let engine = context.engine(&self.flags, &problems, &[])?;
         let report = judging::check::check(&engine, problems);

@@ -8,7 +8,7 @@ use signal_hook::iterator::Signals;
 
 use super::exit::Exit;
 use super::flags::{JudgingFlags, MachineFlags};
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Reading};
 use crate::compile::Languages;
 use crate::exec::{Executor, Local, LocalSettings};
 use crate::judging::{Engine, Error, Named, Options};
@@ -19,23 +19,39 @@ pub struct Context {
     pub store: Arc<Store>,
     pub catalog: Catalog,
     pub languages: Arc<Languages>,
+    reading: Reading,
 }
 
 impl Context {
     /// `problems` are those that the command names.
-    pub fn open(problems: &[String]) -> Result<Self, Error> {
-        Self::with_store(Store::open(&Store::default_location()?)?, problems)
+    pub fn open(problems: &[String], reading: Reading) -> Result<Self, Error> {
+        Self::with_store(Store::open(&Store::default_location()?)?, problems, reading)
     }
 
-    pub fn with_store(store: Store, problems: &[String]) -> Result<Self, Error> {
+    pub fn with_store(store: Store, problems: &[String], reading: Reading) -> Result<Self, Error> {
         let store = Arc::new(store);
-        let catalog = Catalog::open(store.clone(), problems)?;
+        let catalog = Catalog::open(store.clone(), problems, reading)?;
         let languages = Arc::new(Languages::new(catalog.workspace.languages.clone()));
         Ok(Self {
             store,
             catalog,
             languages,
+            reading,
         })
+    }
+
+    /// What was noticed in loading, for a command whose report has no findings. Unless `json`, it is printed.
+    pub fn warnings(&self, problems: &[Named], json: bool) -> Vec<String> {
+        let of_problems = problems.iter().flat_map(|Named { problem, .. }| {
+            let warnings = problem.warnings.iter();
+            warnings.map(|warning| format!("{}: {warning}", problem.id))
+        });
+        let of_workspace = self.catalog.workspace.warnings.iter().cloned();
+        let all: Vec<String> = of_workspace.chain(of_problems).collect();
+        if !json {
+            all.iter().for_each(|warning| super::output::warn(warning));
+        }
+        all
     }
 
     /// An engine that uses the store's results. Runs see neither the problems nor `private`.
@@ -52,10 +68,19 @@ impl Context {
     pub fn uncached_engine(
         &self,
         machine: &MachineFlags,
-        options: Options,
+        mut options: Options,
         problems: &[Named],
         private: &[PathBuf],
     ) -> Result<Engine, Error> {
+        let Reading {
+            encoding,
+            tests_only,
+        } = self.reading;
+        let repeated = &mut options.repeat_flags;
+        repeated.extend(encoding.map(|encoding| format!("--encoding={encoding}")));
+        repeated.extend(tests_only.then(|| "--tests-only".into()));
+        options.encoding = self.catalog.workspace.encoding;
+        options.warnings = self.catalog.workspace.warnings.clone();
         let folders = problems.iter().map(|named| &named.problem.folder);
         let hidden = folders
             .chain(private)

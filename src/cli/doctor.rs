@@ -43,7 +43,7 @@ impl Doctor {
                 (Store::open(spare.path())?, Some(spare))
             }
         };
-        let context = Context::with_store(store, &[])?;
+        let context = Context::with_store(store, &[], Default::default())?;
         let machine = context.local_settings(&Default::default(), Vec::new())?;
         let settings = machine.sandbox(&context.store);
         let levels =

@@ -4,12 +4,34 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
+use crate::catalog::Reading;
 use crate::exec::LocalSettings;
 use crate::judging::{Error, Options, Selection};
 use crate::model::Isolation;
-use crate::text::units;
+use crate::text::{Encoding, units};
 
 const MOST_JOBS: i64 = 1024;
+
+/// How users' files are read.
+#[derive(Args)]
+#[command(next_help_heading = "Reading")]
+pub struct ReadingFlags {
+    /// The encoding of files and names that are not Unicode, such as windows-1252 [default: a guess]
+    #[arg(long, value_name = "LABEL")]
+    encoding: Option<Encoding>,
+    /// Judge a problem in an unsupported format as plain tests, without its limits, checker and scoring
+    #[arg(long)]
+    tests_only: bool,
+}
+
+impl ReadingFlags {
+    pub fn stated(&self) -> Reading {
+        Reading {
+            encoding: self.encoding,
+            tests_only: self.tests_only,
+        }
+    }
+}
 
 /// Where runs happen.
 #[derive(Args, Default)]
@@ -64,6 +86,8 @@ pub struct JudgingFlags {
     pub rerun: bool,
     #[command(flatten)]
     pub machine: MachineFlags,
+    #[command(flatten)]
+    pub reading: ReadingFlags,
     #[command(flatten)]
     pub reports: super::output::ReportFlags,
 }

@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::context::Context;
 use super::exit::Exit;
-use super::flags::MachineFlags;
+use super::flags::{MachineFlags, ReadingFlags};
 use super::output::print;
 use crate::judging::generate::regenerate;
 use crate::judging::{Error, Options};
@@ -28,11 +28,13 @@ pub struct Generate {
     rerun: bool,
     #[command(flatten)]
     machine: MachineFlags,
+    #[command(flatten)]
+    reading: ReadingFlags,
 }
 
 impl Generate {
     pub fn execute(self) -> Result<Exit, Error> {
-        let context = Context::open(&self.problems)?;
+        let context = Context::open(&self.problems, self.reading.stated())?;
         let mut problems = context.catalog.problems(&self.problems)?;
         if self.problems.is_empty() && problems.iter().any(|named| !named.problem.imported) {
             problems.retain(|named| !named.problem.imported);
@@ -42,6 +44,7 @@ impl Generate {
         }
         let engine = context.uncached_engine(&self.machine, Options::default(), &problems, &[])?;
         let engine = engine.cached(self.rerun);
+        context.warnings(&[], false);
         let mut exit = Exit::Success;
         for named in problems {
             let (done, findings) = regenerate(&engine, named)?;

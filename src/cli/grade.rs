@@ -57,7 +57,7 @@ enum ShownTests {
 
 impl Grade {
     pub fn execute(self) -> Result<Exit, Error> {
-        let context = Context::open(&[])?;
+        let context = Context::open(&[], self.flags.reading.stated())?;
         let scratch = context.store.scratch_folder()?;
         let own = self
             .out
@@ -65,7 +65,12 @@ impl Grade {
             .chain(&self.flags.reports.files.keep)
             .map(PathBuf::as_path);
         let own: Vec<&Path> = own.chain([context.store.location()]).collect();
-        let submissions = Submissions::open(&self.submissions, scratch.path(), &own)?;
+        let submissions = Submissions::open(
+            &self.submissions,
+            scratch.path(),
+            &own,
+            context.catalog.workspace.encoding,
+        )?;
         let (contest, choice) = self.contest(&context, &submissions)?;
         let problems = context.catalog.contest_problems(&contest)?;
         let ids: Vec<String> = problems

@@ -4,6 +4,7 @@ use clap::Args;
 
 use super::context::Context;
 use super::exit::Exit;
+use super::flags::ReadingFlags;
 use super::output::print;
 use crate::judging::Error;
 use crate::report::listing;
@@ -23,16 +24,20 @@ pub struct List {
     /// Print one JSON document
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    reading: ReadingFlags,
 }
 
 impl List {
     pub fn execute(self) -> Result<Exit, Error> {
-        let catalog = Context::open(&self.problems)?.catalog;
+        let context = Context::open(&self.problems, self.reading.stated())?;
+        let catalog = &context.catalog;
         let whole = self.problems.is_empty();
         let named = match whole && catalog.workspace.problem_ids()?.is_empty() {
             true => Vec::new(),
             false => catalog.problems(&self.problems)?,
         };
+        let warnings = context.warnings(&named, self.json);
         let problems: Vec<_> = named.into_iter().map(|named| named.problem).collect();
         let contests = if whole {
             &catalog.workspace.contests[..]
@@ -40,7 +45,7 @@ impl List {
             &[]
         };
         print(|out| match self.json {
-            true => listing::write_json(&problems, contests, out),
+            true => listing::write_json(&problems, contests, &warnings, out),
             false => listing::write(&problems, contests, !whole, out),
         })?;
         Ok(Exit::Success)

@@ -16,6 +16,7 @@ use crate::score::baseline;
 use crate::text::{InputError, printable};
 
 const ERROR: Style = AnsiColor::BrightRed.on_default().bold();
+const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 
 #[derive(Args)]
 #[command(next_help_heading = "Reports")]
@@ -137,6 +138,14 @@ fn delivered(written: io::Result<()>) -> Result<(), Error> {
         }
         _ => Ok(()),
     }
+}
+
+pub fn warn(warning: &str) {
+    _ = writeln!(
+        anstream::stderr(),
+        "{WARNING}warning{WARNING:#}: {}",
+        printable(warning)
+    );
 }
 
 pub fn complain(error: &Error) {

@@ -30,7 +30,7 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self) -> Result<Exit, Error> {
-        let context = Context::open(slice::from_ref(&self.problem))?;
+        let context = Context::open(slice::from_ref(&self.problem), self.flags.reading.stated())?;
         let problem = context.catalog.problem(&self.problem)?;
         let (mut solutions, mut paths) = (Vec::new(), Vec::new());
         for name in self.solutions {

@@ -9,7 +9,7 @@ use clap::Args;
 
 use super::context::Context;
 use super::exit::Exit;
-use super::flags::{LimitFlags, MachineFlags};
+use super::flags::{LimitFlags, MachineFlags, ReadingFlags};
 use super::output::{FileFlags, print};
 use crate::catalog::solution_source;
 use crate::judging::stress::{Plan, hunt, retrial, save};
@@ -70,12 +70,14 @@ pub struct StressTest {
     limits: LimitFlags,
     #[command(flatten)]
     machine: MachineFlags,
+    #[command(flatten)]
+    reading: ReadingFlags,
 }
 
 impl StressTest {
     pub fn execute(self) -> Result<Exit, Error> {
         let (solution, address) = self.operands.split_last().expect("clap requires one");
-        let context = Context::open(address)?;
+        let context = Context::open(address, self.reading.stated())?;
         let named = self.problem(&context, address.first())?;
         let problem = &named.problem;
         let source = solution_source(problem, solution)?;
@@ -87,6 +89,7 @@ impl StressTest {
         let options = self.files.over(self.limits.options(&self.machine));
         let problems = &slice::from_ref(&named)[..address.len()];
         let engine = context.uncached_engine(&self.machine, options, problems, &private)?;
+        let warnings = context.warnings(problems, self.json);
         let fresh = || 1 + RandomState::new().hash_one(()) % LARGEST_FRESH_SEED;
         let plan = Plan {
             first_seed: self.seed.unwrap_or_else(fresh),
@@ -100,7 +103,7 @@ impl StressTest {
             saved = self.save(&context, &named, found);
         }
         print(|out| match self.json {
-            true => json::write_document(&json::Stress::of(&hunt), out),
+            true => json::write_document(&json::Stress::of(&hunt, &warnings), out),
             false => terminal::hunt(&hunt, solution, out),
         })?;
         // What was found is printed even if it can't be saved.

@@ -36,7 +36,7 @@ impl Work {
     pub fn execute(self) -> Result<Exit, Error> {
         let url = self.machine.cluster.as_deref().unwrap_or_default();
         let address = Address::parse(url).map_err(Error::Usage)?;
-        let context = Context::open(&[])?;
+        let context = Context::open(&[], Default::default())?;
         let mut settings = context.local_settings(&self.machine, Address::secret_files())?;
         let insists = settings.isolation.is_none();
         settings.isolation.get_or_insert(Isolation::Full);

@@ -209,6 +209,7 @@ impl Builder {
         let mut recipe = like.recipe.clone();
         recipe.header = None;
         Ok(Some(Program {
+            encoding: None,
             language: like.language.clone(),
             files: vec![(name.clone(), self.store.add_bytes(text.as_bytes())?)],
             sources: vec![name.clone()],

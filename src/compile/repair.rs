@@ -1,26 +1,25 @@
 //! Makes a source's bytes what its toolchain reads.
 
 use super::pattern;
-use crate::text::{Encoding, decode};
+use crate::text::{Encoding, NUL_ADVICE, decode};
 
 /// Mends the encoding and line ends of `bytes`, and says what was done.
-pub fn repair(bytes: &mut Vec<u8>, takes_eight_bit: bool) -> Vec<String> {
+pub fn repair(bytes: &mut Vec<u8>, stated: Option<Encoding>, takes_eight_bit: bool) -> Vec<String> {
     let mut repairs = Vec::new();
-    let decoded = decode(bytes);
-    match decoded.encoding {
-        Encoding::Utf8 => {}
-        Encoding::Windows1251 if takes_eight_bit || declares_encoding(bytes) => {}
-        Encoding::Utf8WithBom => {
-            bytes.drain(.."\u{FEFF}".len());
+    let decoded = decode(bytes, stated);
+    if decoded.has_nul() {
+        repairs.push(format!("it holds NUL bytes; {NUL_ADVICE}"));
+    } else if decoded.encoding == Encoding::UTF_8 {
+        if let Some(rest) = bytes.strip_prefix("\u{FEFF}".as_bytes()) {
+            *bytes = rest.to_vec();
             repairs.push("its byte order mark was removed".into());
         }
-        encoding => {
-            *bytes = decoded.text.into_bytes();
-            repairs.push(format!(
-                "it was converted from {} to UTF-8",
-                encoding.name()
-            ));
-        }
+    } else if decoded.encoding.is_utf16() || !(takes_eight_bit || declares_encoding(bytes)) {
+        repairs.push(format!(
+            "it was converted to UTF-8 from {}",
+            decoded.reading()
+        ));
+        *bytes = decoded.text.into_owned().into_bytes();
     }
     if bytes.contains(&b'\r') {
         // Compilers read CRLF as LF anyway, so only the other cases are worth a note.

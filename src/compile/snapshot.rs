@@ -273,7 +273,8 @@ impl Draft<'_> {
             || (["build", "run"].contains(&name) && !bytes.starts_with(executable::MAGIC));
         if is_source || is_header || is_script {
             let shown = one_line(text_of(path.file_name().unwrap_or_default()));
-            let repairs = repair(&mut bytes, self.language.eight_bit).into_iter();
+            let repairs =
+                repair(&mut bytes, self.source.encoding, self.language.eight_bit).into_iter();
             self.notes
                 .extend(repairs.map(|repair| format!("{shown}: {repair}")));
         }

@@ -1,6 +1,7 @@
 //! A TOML file, and errors that point into it.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::ops::{Deref, Range};
 use std::path::{Path, PathBuf};
@@ -9,7 +10,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::text::{InputError, read_text, units::MIB};
+use crate::text::{Encoding, InputError, TextReader, units::MIB};
 
 const LARGEST_FILE: u64 = 4 * MIB;
 const FORMAT: i64 = 1;
@@ -50,12 +51,20 @@ impl<T: JsonSchema> JsonSchema for At<T> {
 pub struct Document {
     pub path: PathBuf,
     pub text: String,
+    /// What was guessed in reading it, and values that are allowed but unlikely to be meant.
+    pub warnings: RefCell<Vec<String>>,
 }
 
 impl Document {
-    pub fn read(path: PathBuf) -> Result<Self, InputError> {
-        let text = read_text(&path, LARGEST_FILE)?;
-        Ok(Self { path, text })
+    pub fn read(path: PathBuf, encoding: Option<Encoding>) -> Result<Self, InputError> {
+        let reader = TextReader::new(encoding);
+        let text = reader.read(&path, LARGEST_FILE)?;
+        let warnings = reader.into_notes().into();
+        Ok(Self {
+            path,
+            text,
+            warnings,
+        })
     }
 
     pub fn folder(&self) -> &Path {
@@ -85,6 +94,11 @@ impl Document {
 
     pub fn error<T>(&self, at: &At<T>, cause: impl Display) -> InputError {
         InputError::new(&self.path, cause).at(&self.text, at.span())
+    }
+
+    pub fn warn<T>(&self, at: &At<T>, cause: impl Display) {
+        let warning = self.error(at, cause).to_string();
+        self.warnings.borrow_mut().push(warning);
     }
 
     /// A count from 1 to `most`; 1 if it is left out.

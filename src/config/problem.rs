@@ -61,7 +61,7 @@ pub struct ProblemSpec {
 
 /// Reads `folder/problem.toml` and finds the tests and programs that it speaks of.
 pub fn load_problem(folder: &Path, workspace: &Workspace) -> Result<Problem, InputError> {
-    let document = Document::read(folder.join(PROBLEM_FILE))?;
+    let document = Document::read(folder.join(PROBLEM_FILE), workspace.encoding)?;
     let spec: ProblemSpec = document.parse()?;
     let blank = blank_problem(folder);
     let sources = Sources::new(&document, &spec.shared)?;
@@ -85,6 +85,7 @@ pub fn load_problem(folder: &Path, workspace: &Workspace) -> Result<Problem, Inp
         stress: stress(&sources, &spec)?,
         board: spec.board,
         tolerated: tolerated.map(|kinds| kinds.to_vec()).unwrap_or_default(),
+        warnings: document.warnings.take(),
         ..blank
     })
 }

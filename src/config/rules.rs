@@ -285,7 +285,12 @@ impl CheckerSpec {
         let unstated = self.absolute.is_none() && self.relative.is_none();
         let bound = |bound: &Option<At<f64>>| match bound {
             None => Ok(unstated.then_some(DEFAULT_TOLERANCE)),
-            Some(bound) if bound.is_finite() && **bound >= 0.0 => Ok(Some(**bound)),
+            Some(bound) if bound.is_finite() && **bound >= 0.0 => {
+                if let Some(doubt) = Tolerance::doubt_about(**bound) {
+                    document.warn(bound, doubt);
+                }
+                Ok(Some(**bound))
+            }
             Some(bound) => Err(document.error(bound, "a tolerance is a number, 0 or more")),
         };
         Ok(Tolerance {

@@ -17,7 +17,7 @@ fn problem(spec: &str, files: &str) -> Problem {
     }
     std::fs::write(folder.join("problem.toml"), spec).unwrap();
     std::fs::write(root.path().join("judge.toml"), "limits.time = 1.5").unwrap();
-    let loaded = load_problem(&folder, &Workspace::load(root.path()).unwrap());
+    let loaded = load_problem(&folder, &Workspace::load(root.path(), None).unwrap());
     loaded.unwrap_or_else(|error| panic!("{error}"))
 }
 
@@ -28,7 +28,7 @@ fn worth(problem: &Problem) -> String {
 
 #[test]
 fn the_bundled_workspace_loads() {
-    let workspace = Workspace::load(Path::new(env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let workspace = Workspace::load(Path::new(env!("CARGO_MANIFEST_DIR")), None).unwrap();
     let ids = workspace.problem_ids().unwrap();
     assert_eq!((ids.len(), workspace.contests.len()), (7, 2));
     for id in ids {

@@ -11,7 +11,7 @@ use super::languages::{LanguageSpec, languages};
 use super::values::LimitsSpec;
 use super::{PROBLEM_FILE, WORKSPACE_FILE, visible_entries};
 use crate::model::{Contest, ContestScoring, Language, Limits};
-use crate::text::InputError;
+use crate::text::{Encoding, InputError};
 
 const DEFAULT_PENALTY: u32 = 20;
 const PROBLEM_MARKS: [&str; 4] = [PROBLEM_FILE, "problem.yaml", "problem.xml", "tests"];
@@ -25,6 +25,9 @@ pub struct WorkspaceSpec {
     #[serde(rename = "format")]
     #[schemars(range(min = 1, max = 1))]
     _format: Option<u32>,
+    /// The encoding of every file and name that is not Unicode, such as "windows-1252". The default is a guess for each.
+    #[schemars(with = "Option<String>")]
+    encoding: Option<Encoding>,
     /// The limits of problems that state none.
     #[serde(default)]
     limits: LimitsSpec,
@@ -58,17 +61,28 @@ pub struct Workspace {
     pub limits: Limits,
     pub languages: Vec<Language>,
     pub contests: Vec<Contest>,
+    /// What the user stated, by the flag or else by the key, for all that is not Unicode.
+    pub encoding: Option<Encoding>,
+    /// What was guessed in reading `judge.toml`.
+    pub warnings: Vec<String>,
 }
 
 impl Workspace {
-    pub fn load(root: &Path) -> Result<Self, InputError> {
-        let document = Document::read(root.join(WORKSPACE_FILE))?;
+    /// `encoding` overrules the file's own key.
+    pub fn load(root: &Path, encoding: Option<Encoding>) -> Result<Self, InputError> {
+        let document = Document::read(root.join(WORKSPACE_FILE), encoding)?;
         let spec: WorkspaceSpec = document.parse()?;
+        if encoding.is_none() && spec.encoding.is_some() {
+            // The key speaks of this file too.
+            return Self::load(root, spec.encoding);
+        }
         let mut workspace = Self {
             root: root.to_owned(),
             limits: spec.limits.over(Limits::default()),
             languages: languages(spec.languages, &document.path, &document.text)?,
             contests: Vec::new(),
+            encoding,
+            warnings: document.warnings.take(),
         };
         let mut contests: Vec<_> = spec.contests.into_iter().collect();
         contests.sort_by_key(|(id, _)| id.span().start);
@@ -80,12 +94,14 @@ impl Workspace {
     }
 
     /// What an empty `judge.toml` in `root` would give.
-    pub fn bare(root: &Path) -> Result<Self, InputError> {
+    pub fn bare(root: &Path, encoding: Option<Encoding>) -> Result<Self, InputError> {
         Ok(Self {
             root: root.to_owned(),
             limits: Limits::default(),
             languages: languages(BTreeMap::new(), root, "")?,
             contests: Vec::new(),
+            encoding,
+            warnings: Vec::new(),
         })
     }
 

@@ -6,35 +6,80 @@ mod languages;
 mod listing;
 pub mod plain;
 mod polygon;
+mod unsupported;
 
 use std::path::Path;
 
 use self::languages::Languages;
+use self::unsupported::Unsupported;
 use crate::model::{Aggregation, Language, Limits, Points, Problem};
-use crate::text::{InputError, shorten};
+use crate::text::{Encoding, InputError, TextReader, one_line, shorten};
 
 /// What a problem is worth if its format gives it no points.
 const FULL_MARKS: Points = Points::whole(100);
 
-/// Loads a problem folder that has no `problem.toml`. `defaults` serve where the format has none.
-pub fn load(
-    folder: &Path,
-    defaults: Limits,
-    languages: &[Language],
-) -> Result<Problem, InputError> {
-    let languages = Languages(languages);
-    if folder.join(polygon::DESCRIPTOR).exists() {
-        polygon::load(folder, defaults, languages)
-    } else if kattis::is_package(folder) {
-        kattis::load(folder, defaults, languages)
-    } else {
-        plain::load(folder, defaults)
-    }
+/// What a loader takes from the workspace and the command line.
+#[derive(Clone, Copy)]
+pub struct Settings<'a> {
+    /// They serve where the format has none.
+    pub limits: Limits,
+    pub languages: &'a [Language],
+    /// Of files that are not Unicode.
+    pub encoding: Option<Encoding>,
+    /// A format that the judge doesn't read is taken as plain tests, not refused.
+    pub tests_only: bool,
 }
 
-/// Whether the folder is a Kattis or a Polygon package.
+/// Loads a problem folder that has no `problem.toml`.
+pub fn load(folder: &Path, settings: Settings) -> Result<Problem, InputError> {
+    let (defaults, languages) = (settings.limits, Languages(settings.languages));
+    if folder.join(polygon::DESCRIPTOR).exists() {
+        let reader = TextReader::new(settings.encoding);
+        let mut problem = polygon::load(folder, defaults, languages, &reader)?;
+        problem.warnings.extend(reader.into_notes());
+        return Ok(problem);
+    }
+    let unsupported = Unsupported::at(folder).or_else(|| Unsupported::above(folder));
+    // Hydro has a `problem.yaml` too, but no `data`.
+    if kattis::is_package(folder) && (unsupported.is_none() || folder.join("data").is_dir()) {
+        return kattis::load(folder, defaults, languages);
+    }
+    let warning = match unsupported {
+        Some(format) if settings.tests_only => Some(format.warning()),
+        Some(format) => return Err(format.refusal(folder)),
+        None => enclosing_problem(folder),
+    };
+    let mut problem = plain::load(folder, defaults)?;
+    problem.warnings.extend(warning);
+    Ok(problem)
+}
+
+/// Whether the folder is a problem in another tool's format, which the judge may or may not read.
 pub fn is_package(folder: &Path) -> bool {
-    folder.join(polygon::DESCRIPTOR).exists() || kattis::is_package(folder)
+    folder.join(polygon::DESCRIPTOR).exists()
+        || kattis::is_package(folder)
+        || Unsupported::at(folder).is_some()
+}
+
+/// A warning for a folder of tests that belongs to a problem which the judge could read whole.
+fn enclosing_problem(tests: &Path) -> Option<String> {
+    let tests = tests.canonicalize().ok()?;
+    let mut subfolders = tests.ancestors().take(3);
+    let descriptor = subfolders.find_map(|subfolder| {
+        let descriptors: &[&str] = match subfolder.file_name()?.to_str()? {
+            "tests" => &["problem.toml", polygon::DESCRIPTOR],
+            "data" => &["problem.yaml"],
+            _ => return None,
+        };
+        let mut paths = descriptors
+            .iter()
+            .map(|name| subfolder.with_file_name(name));
+        paths.find(|path| path.exists())
+    })?;
+    Some(format!(
+        "these tests are judged without the limits, checker and scoring of {}; name its folder to use them",
+        one_line(descriptor.as_os_str().as_encoded_bytes())
+    ))
 }
 
 /// A problem with no tests yet, named after its folder.

@@ -22,7 +22,8 @@ use crate::store::Store;
 use crate::text::{InputError, printable};
 use crate::{archive, formats};
 
-static BARE: LazyLock<Workspace> = LazyLock::new(|| Workspace::bare(Path::new("absent")).unwrap());
+static BARE: LazyLock<Workspace> =
+    LazyLock::new(|| Workspace::bare(Path::new("absent"), None).unwrap());
 
 /// Feeds `data` to the named target.
 pub fn feed(target: &str, data: &[u8]) {
@@ -40,7 +41,7 @@ pub fn feed(target: &str, data: &[u8]) {
 fn specs(data: &[u8]) {
     let folder = folder::spread(data);
     let root = folder.path();
-    _ = Workspace::load(root).map_err(show);
+    _ = Workspace::load(root, None).map_err(show);
     _ = Baseline::read(&root.join("baseline.json")).map_err(show);
     score(load_problem(
         root,
@@ -53,11 +54,13 @@ fn specs(data: &[u8]) {
 
 /// Kattis and Polygon packages, and plain folders.
 fn packages(data: &[u8]) {
-    score(formats::load(
-        folder::spread(data).path(),
-        BARE.limits,
-        &BARE.languages,
-    ));
+    let settings = formats::Settings {
+        limits: BARE.limits,
+        languages: &BARE.languages,
+        encoding: None,
+        tests_only: false,
+    };
+    score(formats::load(folder::spread(data).path(), settings));
 }
 
 /// A problem that loads holds each of its tests in one group, and can be scored.
@@ -94,7 +97,7 @@ fn submissions(data: &[u8]) {
             .is_multiple_of(2)
             .then(|| "2025-03-01 10:00".into()),
     };
-    let opened = Submissions::open(folder.path(), cache.path(), &[]).ok();
+    let opened = Submissions::open(folder.path(), cache.path(), &[], None).ok();
     let intake = opened.and_then(|all| {
         all.take_in(&contest, &contest.problems, &languages)
             .map_err(show)
@@ -118,7 +121,7 @@ fn zips(data: &[u8]) {
     let (zip, inside) = (folder.path().join("a.zip"), folder.path().join("a/b/c"));
     std::fs::write(&zip, data).unwrap();
     std::fs::create_dir_all(&inside).unwrap();
-    _ = archive::unpack(&zip, &inside);
+    _ = archive::unpack(&zip, &inside, None);
     for entry in walkdir::WalkDir::new(folder.path()).into_iter().flatten() {
         let path = entry.path();
         assert!(!entry.path_is_symlink());

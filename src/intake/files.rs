@@ -7,7 +7,7 @@ use super::Context;
 use super::tree::{Kind, Node};
 use crate::archive::Link;
 use crate::model::Language;
-use crate::text::read_text;
+use crate::text::TextReader;
 use crate::text::units::MIB;
 
 const MOST_SOURCES: usize = 2000;
@@ -232,7 +232,9 @@ impl SourceFile {
             shown: item.shown.clone(),
             language: context.language(name),
             // What can't be read is reported when it is to be judged.
-            text: read_text(&path, LARGEST_SEARCHED.min(searchable)).unwrap_or_default(),
+            text: TextReader::new(context.encoding)
+                .read(&path, LARGEST_SEARCHED.min(searchable))
+                .unwrap_or_default(),
             notes: Vec::from_iter(renamed),
             path,
         }

@@ -13,7 +13,7 @@ use super::words::fold;
 use super::wrapping::sole_holder;
 use super::{Attempt, Context, Intake, programs};
 use crate::model::{Contest, ContestScoring};
-use crate::text::InputError;
+use crate::text::{InputError, TextReader};
 
 const TABLE: &str = "submissions.csv";
 
@@ -69,7 +69,10 @@ impl<'a> Listing<'a> {
         let Kind::File(path) = &self.table.kind else {
             return Err(InputError::new(&self.shown, "this is not a regular file"));
         };
-        let mut rows = table::read(path, &self.shown)?;
+        let reader = TextReader::new(context.encoding);
+        let mut rows = table::read(path, &self.shown, &reader)?;
+        let notes = reader.into_notes().into_iter();
+        intake.warnings.extend(notes.map(|note| (None, note)));
         unify_names(&mut rows, intake);
         let times = self.times(&rows, contest)?;
         warn_of_assumed_start(&rows, contest, intake);

@@ -23,7 +23,7 @@ use std::path::{Path, PathBuf};
 use crate::archive::ArchiveError;
 use crate::compile::Languages;
 use crate::model::{Contest, LeftOut};
-use crate::text::{InputError, natural_order};
+use crate::text::{Encoding, InputError, natural_order};
 use contestants::Contestant;
 use files::SourceFile;
 use naming::Naming;
@@ -38,6 +38,9 @@ const MOST_VERSIONS: usize = 20;
 pub struct Submissions {
     path: PathBuf,
     nodes: Vec<Node>,
+    encoding: Option<Encoding>,
+    /// How names that are not UTF-8 were read.
+    notes: Vec<String>,
 }
 
 #[derive(Debug, Default)]
@@ -53,16 +56,24 @@ pub struct Intake {
 struct Context<'a> {
     naming: Naming,
     languages: &'a Languages,
+    encoding: Option<Encoding>,
 }
 
 impl Submissions {
     /// Zips are unpacked under `scratch`, which must outlive the attempts.
     /// The folders `apart` are the judge's own, should they lie among the submissions.
-    pub fn open(path: &Path, scratch: &Path, apart: &[&Path]) -> Result<Self, ArchiveError> {
-        let nodes = tree::read(path, scratch, apart)?;
+    pub fn open(
+        path: &Path,
+        scratch: &Path,
+        apart: &[&Path],
+        encoding: Option<Encoding>,
+    ) -> Result<Self, ArchiveError> {
+        let (nodes, notes) = tree::read(path, scratch, apart, encoding)?;
         Ok(Self {
             path: path.to_owned(),
             nodes,
+            encoding,
+            notes,
         })
     }
 
@@ -74,8 +85,15 @@ impl Submissions {
         languages: &Languages,
     ) -> Result<Intake, InputError> {
         let naming = Naming::new(ids);
-        let context = Context { naming, languages };
-        let mut intake = Intake::default();
+        let context = Context {
+            naming,
+            languages,
+            encoding: self.encoding,
+        };
+        let mut intake = Intake {
+            warnings: self.notes.iter().map(|note| (None, note.clone())).collect(),
+            ..Intake::default()
+        };
         let mut aside = Vec::new();
         if let Some(listing) = listed::Listing::find(&self.nodes, &self.path, &context, &mut aside)
         {

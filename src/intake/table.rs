@@ -1,12 +1,14 @@
 //! `submissions.csv`, as spreadsheets save it.
 
+use std::io::Read;
 use std::path::Path;
 
 use super::words::{squeezed, words};
-use crate::text::units::MIB;
-use crate::text::{InputError, read_text};
+use crate::text::units::{MIB, size};
+use crate::text::{InputError, TextReader};
 
 const LARGEST: u64 = 16 * MIB;
+const LONGEST_ROW: u64 = MIB / 4;
 const LONGEST_CELL: usize = 2048;
 const MOST_ROWS: usize = 100_000;
 /// How far down the header may stand.
@@ -45,9 +47,8 @@ struct Columns {
 type Record = (usize, Vec<String>);
 
 /// Errors name the file as `shown`.
-pub fn read(path: &Path, shown: &Path) -> Result<Vec<Row>, InputError> {
-    let text = read_text(path, LARGEST).map_err(|error| InputError::new(shown, error.cause()))?;
-    parse(&text, shown)
+pub fn read(path: &Path, shown: &Path, reader: &TextReader) -> Result<Vec<Row>, InputError> {
+    parse(&reader.read_as(path, shown, LARGEST)?, shown)
 }
 
 fn parse(text: &str, shown: &Path) -> Result<Vec<Row>, InputError> {
@@ -55,20 +56,33 @@ fn parse(text: &str, shown: &Path) -> Result<Vec<Row>, InputError> {
         .trim_start_matches('"')
         .strip_prefix("sep=")
         .and_then(|rest| rest.bytes().next());
+    let too_long = |line| {
+        let cause = format!("the row is over {} long", size(LONGEST_ROW));
+        let error = InputError::new(shown, cause).at_line(line);
+        error.help("is a quote left open?")
+    };
     let mut delimiters = declared.filter(u8::is_ascii).into_iter().chain(*b",;\t|");
+    let mut long_line = None;
     let header = delimiters.find_map(|delimiter| {
         let mut records = records(text, delimiter);
-        let mut top = records.by_ref().take(MOST_TITLE_ROWS);
+        let top = records.by_ref().take(MOST_TITLE_ROWS);
+        let mut top =
+            top.map_while(|record| record.inspect_err(|line| long_line = Some(*line)).ok());
         let (columns, heading) =
             top.find_map(|(_, cells)| Some((Columns::find(&cells)?, cells)))?;
         Some((columns, heading, records))
     });
     let Some((columns, heading, records)) = header else {
         let error = InputError::new(shown, "no row names the columns").at_line(1);
-        return Err(error.help("start with the row `contestant,problem,time,file`"));
+        let error = error.help("start with the row `contestant,problem,time,file`");
+        return Err(long_line.map_or(error, too_long));
     };
     let mut rows = Vec::new();
-    for (line, cells) in records.filter(|(_, cells)| *cells != heading) {
+    for record in records {
+        let (line, cells) = record.map_err(too_long)?;
+        if cells == heading {
+            continue;
+        }
         let fault = |cause| InputError::new(shown, cause).at_line(line);
         if rows.len() == MOST_ROWS {
             return Err(fault(format!("the table has more than {MOST_ROWS} rows")));
@@ -78,31 +92,33 @@ fn parse(text: &str, shown: &Path) -> Result<Vec<Row>, InputError> {
     Ok(rows)
 }
 
-/// The rows that hold something.
-fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
+/// The rows that hold something, up to the line of one that is too long.
+fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Record, usize>> {
     let mut builder = csv::ReaderBuilder::new();
     builder
         .has_headers(false)
         .flexible(true)
         .delimiter(delimiter);
-    // With ragged rows allowed and valid UTF-8, reading can't fail.
-    let records = builder
-        .from_reader(text.as_bytes())
-        .into_records()
-        .flatten();
-    let numbered = records.map(|record| {
-        let (line, byte) = record
-            .position()
-            .map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));
+    let mut reader = builder.from_reader(text.as_bytes().take(0));
+    let mut record = csv::ByteRecord::new();
+    let all = std::iter::from_fn(move || {
+        // The reader would hold a row of any length, at eight bytes a cell.
+        reader.get_mut().set_limit(LONGEST_ROW + 1);
+        let start = reader.position().clone();
+        // With ragged rows allowed, reading can't fail.
+        let found = reader.read_byte_record(&mut record).ok()?;
         // The position is that of the blank lines before the record.
-        let blank = text
-            .bytes()
-            .skip(byte)
-            .take_while(|byte| *byte == b'\n')
-            .count();
-        (line + blank, record.iter().map(tidy).collect::<Vec<_>>())
+        let rest = text.bytes().skip(start.byte() as usize);
+        let line = start.line() as usize + rest.take_while(|byte| *byte == b'\n').count();
+        if reader.position().byte() - start.byte() > LONGEST_ROW {
+            return Some(Err(line));
+        }
+        let cells = record
+            .iter()
+            .map(|cell| tidy(&String::from_utf8_lossy(cell)));
+        found.then(|| Ok((line, cells.collect::<Vec<_>>())))
     });
-    numbered.filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty()))
+    all.filter(|record| !matches!(record, Ok((_, cells)) if cells.iter().all(String::is_empty)))
 }
 
 fn tidy(cell: &str) -> String {
@@ -223,6 +239,11 @@ mod tests {
             (
                 "contestant,problem,time,file\nAnn,B,5,5,a.py",
                 "s.csv:2: the row has more cells",
+            ),
+            (&",".repeat(1 << 20), "s.csv:1: the row is over 256 KiB"),
+            (
+                &format!("contestant,problem,file\n{}", "\"\n\",".repeat(1 << 20)),
+                "s.csv:2: the row is over 256 KiB",
             ),
         ] {
             let error = rows(text).unwrap_err();

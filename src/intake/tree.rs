@@ -1,12 +1,13 @@
 //! What was handed in, as a tree in which zips are folders and no link has been followed.
 
+use std::ffi::OsString;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use crate::archive::{self, ArchiveError, Options, decode_name};
+use crate::archive::{self, ArchiveError, Options};
 use crate::text::units::{GIB, MIB};
-use crate::text::{InputError, natural_order};
+use crate::text::{Encoding, InputError, decode, natural_order, one_line};
 
 const MOST_ENTRIES: usize = 200_000;
 const MOST_DEPTH: usize = 32;
@@ -68,7 +69,14 @@ fn is_clutter(name: &str) -> bool {
 }
 
 /// Reads a folder or a zip. Zips are unpacked under `scratch`; the folders `apart` are passed over.
-pub fn read(path: &Path, scratch: &Path, apart: &[&Path]) -> Result<Vec<Node>, ArchiveError> {
+///
+/// The notes say how names that are not UTF-8 were read.
+pub fn read(
+    path: &Path,
+    scratch: &Path,
+    apart: &[&Path],
+    encoding: Option<Encoding>,
+) -> Result<(Vec<Node>, Vec<String>), ArchiveError> {
     let mut reader = Reader {
         root: path,
         scratch,
@@ -76,21 +84,24 @@ pub fn read(path: &Path, scratch: &Path, apart: &[&Path]) -> Result<Vec<Node>, A
         entries_left: MOST_ENTRIES,
         bytes_left: MOST_BYTES,
         zips: 0,
+        encoding,
+        notes: Vec::new(),
     };
     let top = Place::default();
     let found = path
         .metadata()
         .map_err(|error| InputError::unreadable(path, &error))?;
-    if found.is_dir() {
-        reader.folder(path, top)
+    let nodes = if found.is_dir() {
+        reader.folder(path, top)?
     } else if archive::is_zip(path) {
-        reader.zip(path, top)
+        reader.zip(path, top)?
     } else {
         let error = InputError::new(path, "this is neither a folder nor a zip");
-        Err(error
+        return Err(error
             .help("unpack other archives first; `judge run` judges a single solution")
-            .into())
-    }
+            .into());
+    };
+    Ok((nodes, reader.notes))
 }
 
 struct Reader<'a> {
@@ -100,6 +111,8 @@ struct Reader<'a> {
     entries_left: usize,
     bytes_left: u64,
     zips: usize,
+    encoding: Option<Encoding>,
+    notes: Vec<String>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -123,22 +136,47 @@ fn joined(folder: &str, name: &str) -> String {
 impl Reader<'_> {
     fn folder(&mut self, path: &Path, place: Place) -> Result<Vec<Node>, ArchiveError> {
         let unreadable = |error| InputError::unreadable(path, &error);
-        let mut entries = Vec::new();
+        let mut names = Vec::new();
         for entry in fs::read_dir(path).map_err(unreadable)? {
             let cause = || format!("there are more than {MOST_ENTRIES} files and folders");
             let left = self.entries_left.checked_sub(1);
             self.entries_left = left.ok_or_else(|| InputError::new(self.root, cause()))?;
-            let entry = entry.map_err(unreadable)?;
-            entries.push((
-                decode_name(entry.file_name().as_encoded_bytes()),
-                entry.path(),
-            ));
+            names.push(entry.map_err(unreadable)?.file_name());
         }
+        let encoding = self.encoding_of(&names, place);
+        let entry = |name: OsString| {
+            let decoded = decode(name.as_encoded_bytes(), encoding);
+            (decoded.text.into_owned(), path.join(name))
+        };
+        let mut entries: Vec<_> = names.into_iter().map(entry).collect();
         entries.sort_by(|a, b| natural_order(&a.0, &b.0));
         let nodes = entries
             .into_iter()
             .map(|(name, path)| self.node(name, path, place));
         nodes.collect()
+    }
+
+    /// That of the names in one folder which are not UTF-8, as `unzip` leaves them.
+    fn encoding_of(&mut self, names: &[OsString], place: Place) -> Option<Encoding> {
+        let others = names.iter().filter(|name| name.to_str().is_none());
+        let others: Vec<_> = others.map(|name| name.as_encoded_bytes()).collect();
+        let joined = others.join(&b'\n');
+        let decoded = decode(&joined, self.encoding);
+        if decoded.is_guess {
+            self.note(
+                place,
+                format!("the names in it were read as {}", decoded.reading()),
+            );
+        }
+        (!others.is_empty()).then_some(decoded.encoding)
+    }
+
+    fn note(&mut self, place: Place, note: String) {
+        let holder = match place.shown {
+            "" => self.root.as_os_str().as_encoded_bytes(),
+            shown => shown.as_bytes(),
+        };
+        self.notes.push(format!("{}: {note}", one_line(holder)));
     }
 
     fn node(
@@ -183,7 +221,8 @@ impl Reader<'_> {
                 Kind::Unusable(format!("it lies more than {MOST_DEPTH} folders deep"))
             } else if found.is_symlink() {
                 let target = path.read_link().map_err(unreadable)?;
-                Kind::Link(decode_name(target.as_os_str().as_encoded_bytes()))
+                let target = decode(target.as_os_str().as_encoded_bytes(), self.encoding);
+                Kind::Link(target.text.into_owned())
             } else if found.is_dir() {
                 Kind::Folder(self.folder(&path, place)?)
             } else if !found.is_file() {
@@ -224,9 +263,13 @@ impl Reader<'_> {
         let options = Options {
             most_bytes: self.bytes_left,
             is_hollow: is_clutter,
+            encoding: self.encoding,
         };
         let unpacked = archive::unpack_without_links(path, &folder, options)?;
         self.bytes_left = self.bytes_left.saturating_sub(unpacked.bytes);
+        if let Some(note) = unpacked.encoding_note {
+            self.note(place, note);
+        }
         let mut nodes = self.folder(&folder, place)?;
         let links = unpacked
             .links

@@ -1,10 +1,11 @@
 //! From one solution's results to its judgement. All of it goes in test order, whatever order the runs ended in.
 
 use std::ops::Range;
+use std::sync::Mutex;
 
 use super::{Engine, Entry, Error, Prepared};
 use crate::check::Audit;
-use crate::model::{Checker, Judgement, Points, TestRecord, TestResult, Verdict};
+use crate::model::{Checker, Judgement, PAIRS, Points, TestRecord, TestResult, Verdict};
 use crate::score::{Coverage, fulfilment, tally};
 use crate::text::shell_line;
 
@@ -87,6 +88,14 @@ impl Conclusion<'_> {
             Checker::RoundTrip(trip) => Some(Audit::new(trip)),
             _ => None,
         };
+        // An audit may take tens of megabytes, so they take turns however many cores there are.
+        static AUDITING: Mutex<()> = Mutex::new(());
+        let is_large = |result: &TestResult| result.file(PAIRS).is_some();
+        let _turn = results
+            .iter()
+            .flatten()
+            .any(is_large)
+            .then(|| AUDITING.lock());
         let mut walk = Walk::default();
         let (mut resume_at, mut has_failed) = (0, false);
         results.resize(problem.tests.len(), None);
@@ -106,11 +115,17 @@ impl Conclusion<'_> {
             if let Some(audit) = audit
                 .as_mut()
                 .filter(|_| result.verdict == Verdict::Accepted)
-                && let Some(conflict) = audit.add(test, name, result.pairs())
             {
-                (result.verdict, result.message) = (Verdict::WrongAnswer, conflict.message);
-                if !has_failed && conflict.earlier_test != test {
-                    walk.accomplice = Some(conflict.earlier_test);
+                let pairs = self.engine.store.pairs_of(&result);
+                match pairs.map(|pairs| audit.add(test, name, &pairs)) {
+                    Ok(None) => {}
+                    Ok(Some(conflict)) => {
+                        (result.verdict, result.message) = (Verdict::WrongAnswer, conflict.message);
+                        if !has_failed && conflict.earlier_test != test {
+                            walk.accomplice = Some(conflict.earlier_test);
+                        }
+                    }
+                    Err(error) => result = TestResult::judge_error(error),
                 }
             }
             has_failed |= result.verdict.is_failure();

@@ -8,8 +8,11 @@ use std::time::{Duration, Instant};
 use super::{Error, Selection};
 use crate::compile::Languages;
 use crate::exec::{Cached, ExecError, Executor, Sink};
-use crate::model::{Case, Event, Job, Limits, Program, Report, Reporter, Source, Task, TestResult};
+use crate::model::{
+    Case, Event, Finding, Job, Limits, Program, Report, Reporter, Source, Task, TestResult,
+};
 use crate::store::Store;
+use crate::text::Encoding;
 
 pub struct Engine {
     pub store: Arc<Store>,
@@ -32,6 +35,10 @@ pub struct Options {
     pub shows_everything: bool,
     /// The flags that a command must have to repeat a result.
     pub repeat_flags: Vec<String>,
+    /// What the user stated for sources and messages that are not Unicode.
+    pub encoding: Option<Encoding>,
+    /// About no problem in particular; every report has them.
+    pub warnings: Vec<String>,
 }
 
 impl Options {
@@ -78,6 +85,7 @@ impl Engine {
         Report {
             interrupted: self.is_interrupted(),
             elapsed: self.started.elapsed(),
+            findings: self.options.warnings.iter().map(Finding::general).collect(),
             ..Report::new(self.executor.isolation())
         }
     }
@@ -88,7 +96,16 @@ impl Engine {
 
     /// A jury program or generator, read into the store.
     pub fn program(&self, source: &Source) -> Result<Program, Error> {
-        Ok(self.languages.snapshot(source, &self.store)?.program)
+        let encoding = self.options.encoding;
+        let source = Source {
+            encoding,
+            ..source.clone()
+        };
+        let program = self.languages.snapshot(&source, &self.store)?.program;
+        Ok(Program {
+            encoding,
+            ..program
+        })
     }
 
     /// Runs all the jobs; the results are in their order. A `stage` names them to the reporter.

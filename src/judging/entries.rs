@@ -58,6 +58,7 @@ impl Engine {
     pub fn snapshot(&self, problem: &Problem, source: &Source) -> Result<Snapshot, Error> {
         let source = Source {
             overlays: problem.overlays.clone(),
+            encoding: self.options.encoding,
             ..source.clone()
         };
         Ok(self.languages.snapshot(&source, &self.store)?)

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io;
 
 use super::{Engine, Error};
-use crate::model::Judgement;
+use crate::model::{Judgement, PAIRS};
 use crate::text::{one_line, shorten};
 
 /// Characters of a name that are kept, so that it fits a file name's 255 bytes in most scripts.
@@ -23,7 +23,12 @@ impl Engine {
         for record in &judgement.tests {
             let mut folder = root.clone();
             folder.extend(judgement.test(record).name.split('/').map(folder_name));
-            for (name, digest) in record.result.files() {
+            for (name, digest) in record
+                .result
+                .files()
+                .iter()
+                .filter(|(name, _)| name != PAIRS)
+            {
                 let path = folder.join(folder_name(name));
                 let mut content = self.store.get(*digest)?;
                 fs::create_dir_all(&folder)

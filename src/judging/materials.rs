@@ -1,7 +1,8 @@
 //! Tests' files: read where they are stored, and else made by generators and the reference solution.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -13,7 +14,7 @@ use crate::model::{
     Answer, Case, Checker, Comparer, Digest, Generation, Input, Job, Jury, Limits, OUTPUT, Problem,
     Program, Rules, Task, Test, TestResult, Validator, Verdict,
 };
-use crate::text::InputError;
+use crate::text::{Encoding, InputError, NUL_ADVICE};
 
 /// A problem whose cases may still lack an input or an answer.
 pub(super) struct Draft<'a> {
@@ -58,12 +59,12 @@ impl Engine {
             Input::File(path) if self.is_verbatim(problem, test)? => Some(store.add_path(path)?),
             other => other
                 .stored()
-                .map(|path| store.add_text_path(path))
+                .map(|path| self.test_file(path))
                 .transpose()?,
         };
         let answer = match &test.answer {
             Answer::File(path) if compares_bytes(problem, test) => Some(store.add_path(path)?),
-            Answer::File(path) => Some(store.add_text_path(path)?),
+            Answer::File(path) => Some(self.test_file(path)?),
             Answer::Text(text) if compares_bytes(problem, test) => {
                 Some(store.add_bytes(text.as_bytes())?)
             }
@@ -93,6 +94,43 @@ impl Engine {
                 Default::default()
             },
         })
+    }
+
+    /// The clean form of an input or an answer.
+    fn test_file(&self, path: &Path) -> Result<Digest, Error> {
+        let file = self.store.add_text_path(path)?;
+        match self.options.encoding.and_then(Encoding::utf16_mark) {
+            Some(mark) if self.starts_with_nul_bytes(file) => {
+                let marked = self.store.add_reader(mark.chain(self.store.get(file)?))?;
+                Ok(self.store.cleaned(marked)?)
+            }
+            _ => Ok(file),
+        }
+    }
+
+    /// Whether a file is binary, or UTF-16 with no byte order mark.
+    fn starts_with_nul_bytes(&self, file: Digest) -> bool {
+        let mut head = [1; 64];
+        let read = self
+            .store
+            .get(file)
+            .map(|mut content| content.read(&mut head));
+        read.is_ok() && head.contains(&0)
+    }
+
+    /// A warning about the first stored test that is no text.
+    pub(super) fn binary_test(&self, problem: &Problem, tests: &[Chosen]) -> Option<String> {
+        let mut cases = tests
+            .iter()
+            .filter_map(|chosen| Some((chosen.index, chosen.case.as_ref().ok()?)));
+        let (index, _) = cases.find(|(_, case)| {
+            let mut files = [case.input, case.answer].into_iter().flatten();
+            files.any(|file| self.starts_with_nul_bytes(file))
+        })?;
+        let name = &problem.tests[index].name;
+        Some(format!(
+            "test {name} holds NUL bytes, and is used as it is; {NUL_ADVICE}"
+        ))
     }
 
     /// Where an untidy answer is compared by bytes, a solution may need the input's bytes to match it.

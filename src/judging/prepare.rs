@@ -72,6 +72,7 @@ impl Engine {
             }
             self.options.override_limits(&mut problem.rules.limits);
             rules.limits = problem.rules.limits;
+            problem.warnings.extend(self.binary_test(&problem, &tests));
             let warning = |text| Finding::new(&problem, Severity::Warning, text);
             let mut prepared = Prepared {
                 address,

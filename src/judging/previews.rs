@@ -17,12 +17,15 @@ impl Engine {
             });
             (prepared.problem.id.clone(), previews.collect())
         });
-        Report {
+        let mut report = Report {
             judgements,
-            findings: problems.iter().flat_map(|p| p.findings.clone()).collect(),
             previews: previews.collect(),
             ..self.report()
-        }
+        };
+        report
+            .findings
+            .extend(problems.iter().flat_map(|p| p.findings.clone()));
+        report
     }
 
     fn head(&self, file: Option<Digest>) -> Option<Excerpt> {

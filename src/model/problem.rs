@@ -35,6 +35,8 @@ pub struct Problem {
     pub tolerated: Vec<Spoiling>,
     /// It came in another tool's format, whose own checks its authors wrote it for.
     pub imported: bool,
+    /// Its format lets test files have Windows line ends, which its validators reject on Linux.
+    pub allows_crlf: bool,
 }
 
 /// How `judge check` spoils a good output to try a checker.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Digest, Recipe};
+use crate::text::Encoding;
 
 /// A source file, a folder of sources, or a built executable.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -13,6 +14,8 @@ pub struct Source {
     pub path: PathBuf,
     /// Files that it may include. They keep their place relative to `path`, and their folders are on the include path.
     pub shared: Arc<[PathBuf]>,
+    /// Of its files that are not Unicode; by default it is guessed.
+    pub encoding: Option<Encoding>,
     /// A language id; by default the extensions tell.
     pub language: Option<String>,
     /// The main file or class, where the usual rule doesn't find it.
@@ -51,6 +54,9 @@ impl Source {
 pub struct Program {
     /// A language id.
     pub language: String,
+    /// Of a jury program's messages that are not Unicode; by default it is guessed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub encoding: Option<Encoding>,
     /// Relative names and contents.
     pub files: Vec<(String, Digest)>,
     /// The file that it starts from.

@@ -160,6 +160,15 @@ impl Report {
 }
 
 impl Finding {
+    /// A warning about no problem in particular.
+    pub fn general(message: impl Into<String>) -> Self {
+        Self {
+            problem: String::new(),
+            severity: Severity::Warning,
+            message: message.into(),
+        }
+    }
+
     pub fn new(problem: &Problem, severity: Severity, message: impl Into<String>) -> Self {
         Self {
             problem: problem.id.clone(),

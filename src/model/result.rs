@@ -9,6 +9,8 @@ use super::{Digest, Evidence, Points, Verdict};
 
 /// The name, among a result's files, of a generator's stdout or a solution's answer.
 pub const OUTPUT: &str = "";
+/// The name, among a result's files, of a round trip's pairs where they are many.
+pub const PAIRS: &str = "pairs";
 
 /// Small, since a large contest holds hundreds of thousands.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -48,7 +50,7 @@ pub struct Detail {
     pub award: Option<Award>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
-    /// Of a round trip, for the audit across tests.
+    /// Of a round trip, for the audit across tests. `Store::pairs_of` finds those in a file too.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub pairs: Vec<Pair>,
     /// What it made or kept, in the store, by name.
@@ -104,10 +106,6 @@ impl TestResult {
 
     pub fn evidence(&self) -> Option<&Evidence> {
         self.detail.as_ref()?.evidence.as_deref()
-    }
-
-    pub fn pairs(&self) -> &[Pair] {
-        self.detail.as_ref().map_or(&[], |detail| &detail.pairs)
     }
 
     pub fn files(&self) -> &[(String, Digest)] {

@@ -104,6 +104,17 @@ pub enum Passes {
     RunTwice { second_is_interactive: bool },
 }
 
+impl Tolerance {
+    /// A warning about a bound that is more likely a slip than meant, such as `1e6` or `6` for `1e-6`.
+    pub fn doubt_about(bound: f64) -> Option<String> {
+        (bound >= 1.0).then(|| {
+            format!(
+                "a tolerance of {bound} accepts numbers that are far off; six decimal places are `1e-6`"
+            )
+        })
+    }
+}
+
 impl RoundTrip {
     pub fn chess960() -> Self {
         Self {

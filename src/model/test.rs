@@ -74,8 +74,10 @@ pub enum Scale {
     Bounded,
     /// Like `Bounded`, but zero is `PARTIAL` too: the program has other ways to reject.
     Portion,
-    /// A percentage of the test's points.
-    Percent,
+    /// Like `Bounded`, but testlib's `_pc(n)` is n of 200, as on Codeforces, and not n percent.
+    PolygonPoints,
+    /// Like `PolygonPoints`, but points are a percentage of the test's.
+    PolygonPercent,
     /// Any number, which the program must give; the test stays `AC`.
     Unbounded,
     /// Like `Unbounded`, but without a number the test earns its own points.

@@ -116,6 +116,7 @@ fn test_counts(problem: &Problem) -> (usize, usize) {
 pub fn write_json(
     problems: &[Problem],
     contests: &[Contest],
+    warnings: &[String],
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let problem = |problem: &Problem| {
@@ -137,6 +138,7 @@ pub fn write_json(
     let document = json!({
         "format": 1,
         "problems": Vec::from_iter(problems.iter().map(problem)),
+        "warnings": warnings,
         "contests": Vec::from_iter(contests.iter().map(contest)),
     });
     writeln!(out, "{document:#}")

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use super::{Attempt, Runner, Stop, files, outcome};
 use crate::check::protocol::with_words;
 use crate::compile::{BuildError, Built};
-use crate::model::{Case, Digest, Limits, Program, TestResult, Verdict};
+use crate::model::{Case, Digest, Job, Limits, Program, TestResult, Verdict};
 use crate::sandbox::{self, Finished, Outcome, Sandbox};
 use crate::store::{Content, Store};
+use crate::text::Encoding;
 
 /// How many times the wall limit a run gets once it has been starved.
 const PATIENCE: u32 = 10;
@@ -17,6 +18,8 @@ pub struct Bench<'a> {
     pub store: &'a Store,
     pub sandbox: &'a dyn Sandbox,
     pub case: &'a Case,
+    /// Of the jury programs' messages that are not Unicode.
+    pub encoding: Option<Encoding>,
     runner: &'a Runner,
     doubtful: Cell<bool>,
     starved: Cell<bool>,
@@ -24,11 +27,16 @@ pub struct Bench<'a> {
 }
 
 impl<'a> Bench<'a> {
-    pub fn new(runner: &'a Runner, case: &'a Case, patient: bool) -> Self {
+    pub fn new(runner: &'a Runner, job: &'a Job, patient: bool) -> Self {
         Self {
             store: &runner.store,
             sandbox: &*runner.sandbox,
-            case,
+            case: &job.case,
+            encoding: job
+                .task
+                .programs()
+                .iter()
+                .find_map(|program| program.encoding),
             runner,
             doubtful: Cell::new(false),
             starved: Cell::new(false),
@@ -99,7 +107,7 @@ impl<'a> Bench<'a> {
             return Ok(code);
         }
         let what = format!("the {role} {}", outcome::in_words(run.outcome, limits));
-        let said = files::last_words(&mut run.stderr)?;
+        let said = files::last_words(&mut run.stderr, self.encoding)?;
         Err(Stop::judge_error(with_words(&what, &said)))
     }
 }

@@ -6,7 +6,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use super::Stop;
 use crate::sandbox::{Data, Entry, Folder, Placed};
 use crate::store::Content;
-use crate::text::decode;
+use crate::text::{Encoding, decode};
 
 /// How much of a program's stderr is searched for what it has to say.
 const MOST_SAID: u64 = 64 << 10;
@@ -47,26 +47,35 @@ pub fn head(file: &mut (impl Read + Seek), most: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub fn first_words(file: &mut File) -> io::Result<String> {
-    Ok(as_text(&head(file, MOST_SAID)?))
+/// `stated` is the encoding of what is not Unicode.
+pub fn first_words(file: &mut File, stated: Option<Encoding>) -> io::Result<String> {
+    let mut bytes = head(file, MOST_SAID)?;
+    // A cut in the middle of a character would make UTF-8 look like another encoding.
+    if bytes.len() as u64 == MOST_SAID {
+        bytes.truncate(
+            bytes
+                .iter()
+                .rposition(u8::is_ascii)
+                .map_or(0, |last| last + 1),
+        );
+    }
+    Ok(decode(&bytes, stated).text.into_owned())
 }
 
-pub fn last_words(file: &mut File) -> io::Result<String> {
+pub fn last_words(file: &mut File, stated: Option<Encoding>) -> io::Result<String> {
     let size = file.seek(SeekFrom::End(0))?;
     let mut bytes = Vec::new();
     if size > 0 {
         file.seek(SeekFrom::Start(size.saturating_sub(MOST_SAID)))?;
         file.take(MOST_SAID).read_to_end(&mut bytes)?;
     }
-    Ok(as_text(&bytes))
-}
-
-/// Jury programs written on Windows often speak cp1251. What was cut to size is no proof of that.
-fn as_text(bytes: &[u8]) -> String {
-    match bytes.len() as u64 {
-        MOST_SAID => String::from_utf8_lossy(bytes).into_owned(),
-        _ => decode(bytes).text,
-    }
+    let start = bytes
+        .iter()
+        .position(u8::is_ascii)
+        .filter(|_| size > MOST_SAID);
+    Ok(decode(&bytes[start.unwrap_or(0)..], stated)
+        .text
+        .into_owned())
 }
 
 /// The regular file of this name, if the run left one.

@@ -16,7 +16,9 @@ use crate::store::Content;
 const MOST_NOTES: usize = 64;
 
 /// A CMS manager talks through two named pipes, and has the test on stdin and its outcome on stdout.
-const AS_CMS_MANAGER: &str = r#"exec "$@" /dev/fd/3 /dev/fd/4 3<&0 4>&1 <input.txt >output.txt"#;
+const AS_CMS_MANAGER: &str = r#"exec "$@" /dev/fd/3 /dev/fd/4 3<&0 4>&1 <input.txt >.outcome"#;
+/// Where that command sends the manager's stdout. `output.txt` is the manager's own to write.
+const CMS_OUTCOME: &str = ".outcome";
 
 pub struct Juror<'a> {
     bench: &'a Bench<'a>,
@@ -116,7 +118,7 @@ impl<'a> Juror<'a> {
 
     fn text_left(&self, name: &str) -> io::Result<Option<String>> {
         let file = files::left_in(self.folder.as_ref(), name)?;
-        let text = file.map(|mut file| files::first_words(&mut file));
+        let text = file.map(|mut file| files::first_words(&mut file, self.bench.encoding));
         text.transpose()
     }
 
@@ -124,8 +126,10 @@ impl<'a> Juror<'a> {
         let mut said = Statement {
             code,
             stderr: match self.protocol {
-                Protocol::Cms if code == 0 => files::first_words(&mut run.stderr)?,
-                _ => files::last_words(&mut run.stderr)?,
+                Protocol::Cms if code == 0 => {
+                    files::first_words(&mut run.stderr, self.bench.encoding)?
+                }
+                _ => files::last_words(&mut run.stderr, self.bench.encoding)?,
             },
             ..Statement::default()
         };
@@ -139,9 +143,9 @@ impl<'a> Juror<'a> {
                 }
             }
         } else if self.is_cms_manager() {
-            said.stdout = self.text_left(OUTPUT)?.unwrap_or_default();
+            said.stdout = self.text_left(CMS_OUTCOME)?.unwrap_or_default();
         } else if self.role == Role::Checker {
-            said.stdout = files::first_words(&mut run.stdout)?;
+            said.stdout = files::first_words(&mut run.stdout, self.bench.encoding)?;
         }
         Ok(said)
     }
@@ -155,7 +159,7 @@ impl<'a> Juror<'a> {
         let mut notes = Vec::new();
         files::each_file(folder, prefix, &mut |name, file| {
             let is_request = name.strip_prefix(prefix) == Some(NEXT_INPUT);
-            if !is_request && ![INPUT, OUTPUT, ANSWER].contains(&name.as_str()) {
+            if !is_request && ![INPUT, OUTPUT, ANSWER, CMS_OUTCOME].contains(&name.as_str()) {
                 notes.push((name, Content::Disk(file)));
             }
             match notes.len() {

@@ -46,7 +46,7 @@ impl Runner {
     /// Every failure of the judge or the jury is a `JE` result.
     /// A `patient` run is given far more wall time, but no more CPU time.
     pub fn run(&self, job: &Job, patient: bool) -> Result<Attempt, Cancelled> {
-        let bench = &Bench::new(self, &job.case, patient);
+        let bench = &Bench::new(self, job, patient);
         let done = match &*job.task {
             Task::Build(program) => bench.build_solution(program).map(|_| accepted()),
             Task::Judge {

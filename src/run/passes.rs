@@ -201,10 +201,11 @@ impl Test<'_> {
             let answer = bench.case.answer.map(|answer| ("answer".into(), answer));
             self.log.files.extend(answer);
         }
-        let pairs = self.referee.into_pairs();
-        if !(pairs.is_empty() && self.log.files.is_empty()) {
-            let detail = result.detail_mut();
-            (detail.pairs, detail.files) = (pairs, self.log.files);
+        if !self.log.files.is_empty() {
+            result.detail_mut().files = self.log.files;
+        }
+        if result.verdict == Verdict::Accepted {
+            (bench.store).attach_pairs(&mut result, self.referee.into_pairs())?;
         }
         result.passes = self.log.usages;
         Ok(result)

@@ -6,7 +6,7 @@ use super::bench::Bench;
 use super::jury::Juror;
 use super::{Stop, files};
 use crate::check::protocol::Role;
-use crate::check::{Acceptance, LARGEST_TEXT, Ruling, Trip, compare};
+use crate::check::{Acceptance, LARGEST_TEXT, Ruling, Trip, compare, encoding_difference};
 use crate::model::{Checker, Comparer, Pair, Program, Protocol, Rules, Verdict};
 use crate::store::Content;
 use crate::text::units::size;
@@ -65,7 +65,8 @@ impl<'a> Referee<'a> {
             Self::Comparer(comparer) => {
                 let answer = &mut bench.open(bench.case.answer)?;
                 output.rewind()?;
-                Ok(compare(comparer, answer, output)?.map_or(accept, Ruling::Reject))
+                let ruling = compare(comparer, answer, output)?.map_or(accept, Ruling::Reject);
+                with_encoding_hint(ruling, comparer, answer, output)
             }
             Self::RoundTrip(trip) if number == 1 => {
                 let next = trip.encoded(&whole(output)?).map_err(Stop::wrong)?;
@@ -75,7 +76,12 @@ impl<'a> Referee<'a> {
                 trip.decoded(&whole(output)?).map_err(Stop::wrong)?;
                 Ok(accept)
             }
-            Self::Program(checker) => checker.check(input, output, &bench.open(bench.case.answer)?),
+            Self::Program(checker) => {
+                let answer = &mut bench.open(bench.case.answer)?;
+                let ruling = checker.check(input, output, answer)?;
+                let tokens = Comparer::Tokens { ignore_case: false };
+                with_encoding_hint(ruling, &tokens, answer, output)
+            }
             Self::Nobody => Ok(accept),
         }
     }
@@ -86,6 +92,20 @@ impl<'a> Referee<'a> {
             _ => Vec::new(),
         }
     }
+}
+
+fn with_encoding_hint(
+    mut ruling: Ruling<Content>,
+    comparer: &Comparer,
+    answer: &mut Content,
+    output: &mut Content,
+) -> Result<Ruling<Content>, Stop> {
+    if let Ruling::Reject(rejection) = &mut ruling
+        && let Some(hint) = encoding_difference(comparer, answer, output)?
+    {
+        rejection.message = format!("{hint}; {}", rejection.message);
+    }
+    Ok(ruling)
 }
 
 fn whole(output: &mut Content) -> Result<Vec<u8>, Stop> {

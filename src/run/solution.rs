@@ -116,7 +116,7 @@ impl<'a> Solution<'a> {
         let (Some(name), Outcome::Exited(1..)) = (&self.io.input, outcome) else {
             return Ok(String::new());
         };
-        let said = files::last_words(stderr)?;
+        let said = files::last_words(stderr, None)?;
         let signs = ["EOFError", "NoSuchElementException"];
         Ok(match signs.iter().any(|sign| said.contains(sign)) {
             true => format!("; the input is in {}, and stdin is empty", one_line(name)),

@@ -25,7 +25,8 @@ pub fn validate(
     if !aborted && bench.exit_code("validator", &mut run, limits)? == valid {
         return Ok(accepted());
     }
-    let said = files::last_words(&mut run.stderr)? + &files::first_words(&mut run.stdout)?;
+    let said = files::last_words(&mut run.stderr, bench.encoding)?
+        + &files::first_words(&mut run.stdout, bench.encoding)?;
     let said = words(said.strip_prefix("FAIL ").unwrap_or(&said));
     let ending = outcome::in_words(run.outcome, limits);
     Err(Stop::wrong(match run.outcome {
@@ -44,7 +45,7 @@ pub fn generate(bench: &Bench, generator: &Program, limits: &Limits) -> Result<T
     let code = bench.exit_code("generator", &mut run, limits)?;
     if code != 0 {
         let what = format!("the generator exited with code {code}");
-        let said = files::last_words(&mut run.stderr)?;
+        let said = files::last_words(&mut run.stderr, bench.encoding)?;
         return Err(Stop::judge_error(with_words(&what, &said)));
     }
     let mut made = vec![(OUTPUT.to_owned(), bench.store.add_reader(&run.stdout)?)];

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Write};
 
-use crate::text::utf16_order;
+use encoding_rs::{Encoding, UTF_8};
 
 const BOM: &[u8] = b"\xEF\xBB\xBF";
 const CHUNK: usize = 64 << 10;
@@ -19,7 +19,7 @@ pub struct Inspection {
 impl Inspection {
     pub fn see(&mut self, chunk: &[u8]) {
         if self.last.is_none() {
-            self.marked = chunk.starts_with(BOM) || utf16_order(chunk).is_some();
+            self.marked = Encoding::for_bom(chunk).is_some();
         }
         if !self.binary && memchr::memchr2(b'\r', 0, chunk).is_some() {
             self.has_return = true;
@@ -42,7 +42,9 @@ pub fn clean(mut untidy: impl Read, tidy: &mut dyn Write) -> io::Result<()> {
         untidy.by_ref().take(CHUNK as u64).read_to_end(chunk)
     };
     read(&mut chunk)?;
-    let mut utf16 = utf16_order(&chunk).map(|order| order.new_decoder_with_bom_removal());
+    let mut utf16 = Encoding::for_bom(&chunk)
+        .filter(|(encoding, _)| *encoding != UTF_8)
+        .map(|(order, _)| order.new_decoder_with_bom_removal());
     if chunk.starts_with(BOM) {
         chunk.drain(..BOM.len());
     }

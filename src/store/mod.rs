@@ -5,6 +5,7 @@ mod content;
 mod files;
 mod folders;
 mod notes;
+mod pairs;
 mod passing;
 mod results;
 mod usage;
@@ -173,7 +174,7 @@ mod tests {
         assert_eq!(
             results
                 .iter()
-                .map(|result| result.pairs().len())
+                .map(|result| store.pairs_of(result).unwrap().len())
                 .sum::<usize>(),
             5
         );

@@ -1,16 +1,18 @@
 //! Text as people write and read it: encodings, units, ordering, escaping, and errors that point at a line.
 
-mod decode;
+mod encoding;
 mod escape;
 pub mod file;
 mod input_error;
 mod order;
+mod read;
 pub mod units;
 
-pub use decode::{Encoding, decode, read_text, utf16_order};
+pub use encoding::{Decoded, Encoding, NUL_ADVICE, decode, guess};
 pub use escape::{one_line, printable, shell_line, shorten};
 pub use input_error::InputError;
 pub use order::natural_order;
+pub use read::{TextReader, read_text};
 
 /// The known word that `typed` is most likely a slip for.
 pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

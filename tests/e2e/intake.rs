@@ -31,7 +31,7 @@ fn sources_are_judged_in_any_encoding() {
             .exits(0)
             .json();
         assert_eq!(column(&document["results"], "verdict"), ["AC"; 3]);
-        for (index, encoding) in ["cp1251", "UTF-16", "UTF-16"].into_iter().enumerate() {
+        for (index, encoding) in ["windows-1251", "UTF-16", "UTF-16"].into_iter().enumerate() {
             assert_has(&document["results"][index]["notes"].to_string(), encoding);
         }
     }
@@ -39,7 +39,7 @@ fn sources_are_judged_in_any_encoding() {
         .judge("grade in")
         .exits(0)
         .says("Команда 7")
-        .says("cp1251");
+        .says("windows-1251");
 }
 
 #[test]

@@ -57,6 +57,8 @@ sys.exit(int(code))";
                 "25% of the points: near",
             ),
             ("7 points 10", "AC", 10.0, ""),
+            ("0 partially correct (40)", "PARTIAL", 4.0, "40% of"),
+            ("0 wrong answer", "JE", 0.0, "doesn't fit its own words"),
             ("7 points 0 far", "WA", 0.0, "far"),
             (
                 "7 points 11 generous",
@@ -113,6 +115,25 @@ print(words, file=sys.stderr)";
             ("fine words", "JE", 0.0, "`fine`"),
         ],
     );
+}
+
+#[test]
+fn a_cms_manager_may_write_its_own_output_file() {
+    let manager = "import sys
+to_user, from_user = open(sys.argv[2], 'w'), open(sys.argv[1])
+number = int(input())
+print(number, file=to_user, flush=True)
+reply = int(from_user.readline())
+print(int(reply == 2 * number), flush=True)
+print(reply, file=open('output.txt', 'w'))";
+    let scene = Scene::new();
+    let spec = "interactor = { source = 'manager.py', protocol = 'cms' }";
+    scene.problem("p", spec, &[("21", "")]);
+    scene.write("p/manager.py", manager);
+    for (reply, verdict) in [("2 * int(input())", "AC"), ("len(input()) - 1", "WA")] {
+        scene.write("a.py", format!("print({reply})"));
+        scene.expect("p a.py", verdict);
+    }
 }
 
 #[test]

@@ -342,3 +342,21 @@ fn what_is_not_supported_is_refused_by_line_and_name() {
         scene.judge("check p").exits(2).says(cause);
     }
 }
+
+#[test]
+fn a_partial_score_is_out_of_200() {
+    let scene = Descriptor {
+        testset: "<tests><test method='manual' points='10'/></tests>",
+        ..Descriptor::default()
+    }
+    .write(&["1 2"]);
+    let checker = "import sys
+score = int(open(sys.argv[2]).read())
+print(f'partially correct ({score})', file=sys.stderr)
+sys.exit(score)";
+    scene.write("p/files/check.py", checker);
+    for (score, verdict, points) in [(50, "PARTIAL", 2.5), (200, "AC", 10.0), (201, "JE", 0.0)] {
+        scene.write("s.py", format!("print({score})"));
+        assert_eq!(scene.expect("p s.py", verdict)["points"], points);
+    }
+}

@@ -137,3 +137,40 @@ print(input())";
     assert!(first >= 690.0 && second >= 490.0, "{test:#}");
     assert_eq!(test["cpu_ms"], first.max(second));
 }
+
+#[test]
+fn large_tests_are_audited_against_each_other_from_the_store_too() {
+    let scene = Scene::new();
+    let test = |first: u32| {
+        let cases = (first..first + 5000).map(|case| format!("{case}\n"));
+        format!("encode\n5000\n{}", String::from_iter(cases))
+    };
+    scene.write("p/problem.toml", "checker.kind = 'round-trip'");
+    scene
+        .write("p/tests/1.in", test(0))
+        .write("p/tests/2.in", test(4000));
+    // The second spells 4500 in two ways, by the test that it comes in.
+    for (name, padded) in [
+        ("right.py", "False"),
+        ("wrong.py", "n == 4500 and numbers[0]"),
+    ] {
+        let source = format!(
+            "mode, _, *numbers = open(0).read().split()
+numbers = list(map(int, numbers))
+for n in numbers: print('0' * bool(mode == 'encode' and {padded}) + str(n))"
+        );
+        scene.write(name, source);
+    }
+    for flags in ["--rerun --keep kept", "--rerun", ""] {
+        let ran = scene.judge(&format!("run p right.py wrong.py --json {flags}"));
+        let results = ran.exits(1).json()["results"].take();
+        assert_eq!(results[0]["round_trip"]["distinct_cases"], 9000);
+        assert_has(
+            message(&results[1]),
+            "`4500` in test 1, but `04500` in test 2",
+        );
+        assert_eq!(results[1]["tests"][0]["cached"], flags.is_empty());
+    }
+    assert!(scene.path("kept/p/right.py/1/input").exists());
+    assert!(!scene.path("kept/p/right.py/1/pairs").exists());
+}

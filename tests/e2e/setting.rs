@@ -231,3 +231,19 @@ fn bash_completes_commands() {
     let completed = scene.start("bash").args(["-c", script]).output().unwrap();
     assert_eq!(completed.stdout, b"calibrate\n");
 }
+
+#[test]
+fn a_test_that_is_valid_only_once_cleaned_gets_a_warning() {
+    let scene = Scene::new();
+    let tests = [("1\r\n", "1"), ("2", "2"), ("3\n", "3")];
+    scene.problem("p", "validator.source = 'valid.py'", &tests);
+    for (pattern, warns) in [(r"\d\n", true), (r"\d\s*", false)] {
+        let validator = format!(
+            "import re, sys\nsys.exit(not re.fullmatch(rb'{pattern}', sys.stdin.buffer.read()))"
+        );
+        scene.write("p/valid.py", validator);
+        let shown = scene.judge("check p").exits(0).stdout;
+        let warning = "invalid as they are on disk: p/tests/1.in, p/tests/2.in;";
+        assert_eq!(shown.contains(warning), warns, "{shown}");
+    }
+}

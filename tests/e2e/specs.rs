@@ -189,12 +189,12 @@ fn a_spec_reads_the_same_however_it_is_saved() {
     let scene = workspace();
     let listing = |spec: &[u8]| {
         scene.write("problems/p/problem.toml", spec);
-        scene.judge("list --json").exits(0).says("Да").stdout
+        scene.judge("list --json").exits(0).says("Сумма").stdout
     };
-    let clean = listing("title = 'Да'\n[limits]\ntime = '1500ms'\nmemory = '64MiB'\n".as_bytes());
-    let windows = "\u{FEFF}title = 'Да'\r\n[limits]\r\ntime = 1.5\r\nmemory = '64 MB'";
+    let clean = listing("title = 'Сумма'\n[limits]\ntime = '1500ms'\nmemory = '64MiB'\n".as_bytes());
+    let windows = "\u{FEFF}title = 'Сумма'\r\n[limits]\r\ntime = 1.5\r\nmemory = '64 MB'";
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let cp1251 = b"title = '\xC4\xE0'\n[limits]\ntime = '1,5 s'\nmemory = 64\n";
+    let cp1251 = b"title = '\xD1\xF3\xEC\xEC\xE0'\n[limits]\ntime = '1,5 s'\nmemory = 64\n";
     for untidy in [windows.as_bytes(), &utf16, cp1251] {
         assert_eq!(listing(untidy), clean);
     }
@@ -258,6 +258,26 @@ fn the_committed_schemas_are_current() {
         assert!(
             printed.stdout == committed,
             "run `judge schema {name} > {file}`"
+        );
+    }
+}
+
+#[test]
+fn a_tolerance_that_lacks_its_minus_gets_a_warning_at_its_line() {
+    let scene = Scene::new();
+    scene.write("a.py", "print(2.5)");
+    for (tolerance, warnings) in [
+        ("absolute = 1e6", 1),
+        ("relative = 6", 1),
+        ("absolute = 0.5", 0),
+    ] {
+        let spec = format!("[checker]\nkind = 'float'\n{tolerance}");
+        scene.problem("p", &spec, &[("", "2.5")]);
+        let shown = scene.judge("run p a.py").exits(0).stdout;
+        assert_eq!(
+            shown.matches("problem.toml:3: a tolerance of").count(),
+            warnings,
+            "{shown}"
         );
     }
 }

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use self::naming::{NAMELESS, Role, classify, is_number};
 use super::FULL_MARKS;
 use super::listing::{Listed, files_under, require_file};
+use super::unsupported::Unsupported;
 use crate::model::{Answer, Input, Limits, Member, Problem, Test};
 use crate::text::{InputError, natural_order};
 
@@ -95,7 +96,10 @@ fn first_of(claims: &Claims, roles: [Role; 2], test: &str) -> Result<Option<Path
 /// Tokens are compared, and the tests share 100 points equally.
 pub(super) fn load(folder: &Path, limits: Limits) -> Result<Problem, InputError> {
     let files = files_under(folder)?;
-    refuse_collection(folder, &files)?;
+    // Hydro's `testdata` would pass for a problem inside the problem.
+    if Unsupported::at(folder).is_none() {
+        refuse_collection(folder, &files)?;
+    }
     let found = pair_up(&files)?;
     if found.is_empty() {
         return Err(InputError::new(folder, "no problem here").help(
@@ -137,9 +141,11 @@ pub(super) fn load(folder: &Path, limits: Limits) -> Result<Problem, InputError>
 fn refuse_collection(folder: &Path, files: &[Listed]) -> Result<(), InputError> {
     let descriptors = ["/problem.toml", "/problem.yaml", "/problem.xml"];
     let inner = files.iter().find_map(|file| {
+        let mut unsupported = Unsupported::possible_roots(&file.name);
         descriptors
             .iter()
             .find_map(|name| file.name.strip_suffix(name))
+            .or_else(|| unsupported.find(|root| Unsupported::at(&folder.join(root)).is_some()))
     });
     match inner {
         Some(inner) => Err(

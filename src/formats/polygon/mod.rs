@@ -14,16 +14,21 @@ use super::languages::{LACKING, Languages};
 use super::left_out;
 use super::listing::{LARGEST_TEXT, relative, stem};
 use crate::model::{Checker, Io, Jury, Limits, Passes, Problem, Protocol, Source, Validator};
-use crate::text::{InputError, read_text, units};
+use crate::text::{InputError, TextReader, units};
 
 pub const DESCRIPTOR: &str = "problem.xml";
 
 /// A package states no limit for its generators, which often take longer than a checker may.
 const JURY_TIME: std::time::Duration = std::time::Duration::from_secs(30);
 
-pub fn load(folder: &Path, defaults: Limits, languages: Languages) -> Result<Problem, InputError> {
+pub fn load(
+    folder: &Path,
+    defaults: Limits,
+    languages: Languages,
+    reader: &TextReader,
+) -> Result<Problem, InputError> {
     let path = folder.join(DESCRIPTOR);
-    let text = read_text(&path, LARGEST_TEXT)?;
+    let text = reader.read(&path, LARGEST_TEXT)?;
     let document = xml::parse(&text, &path)?;
     let root = Element::root(&document, folder);
     let judging = root.child("judging")?;
@@ -33,6 +38,7 @@ pub fn load(folder: &Path, defaults: Limits, languages: Languages) -> Result<Pro
         );
     }
     let mut problem = super::blank_problem(folder);
+    problem.allows_crlf = true;
     problem.title = title(root).map_or(problem.title, Into::into);
     let testset = main_testset(judging, &mut problem)?;
     let programs = Programs::new(root, languages)?;

@@ -143,8 +143,8 @@ fn group_settings(
         },
         validator_args: vec![(None, args.into())],
         scale: match judging.get("treat-points-from-checker-as-percent") {
-            Some("true") => Scale::Percent,
-            _ => Scale::Bounded,
+            Some("true") => Scale::PolygonPercent,
+            _ => Scale::PolygonPoints,
         },
         ..TestSettings::default()
     }

@@ -71,7 +71,7 @@ fn taken_with(ids: &str, files: &[&str], zips: &[(&str, Vec<u8>)]) -> Vec<String
     let languages = Languages::new(["cpp", "py", "java"].map(language).into());
     let [folder, zip] = ["class", "class.zip"].map(|name| {
         let submissions =
-            Submissions::open(&at(name), &at(&format!("scratch-{name}")), &[]).unwrap();
+            Submissions::open(&at(name), &at(&format!("scratch-{name}")), &[], None).unwrap();
         lines(&submissions.take_in(&contest, &ids, &languages).unwrap())
     });
     assert_eq!(folder, zip);

@@ -105,6 +105,52 @@ fn on_real_tests(
     kinds.into_iter().filter_map(finding).collect()
 }
 
+/// Finds test files that are valid only as the judge cleans them, since other judges take them as they are.
+pub fn invalid_on_disk(engine: &Engine, prepared: &Prepared) -> Result<Option<Finding>, Error> {
+    let problem = &prepared.problem;
+    let mut untidy = Vec::new();
+    for (test, case) in prepared.cases() {
+        let test = &problem.tests[test];
+        if let Some(path) = test.input.stored()
+            && !problem.validators.is_empty()
+            && !problem.allows_crlf
+        {
+            let on_disk = Some(engine.store.add_path(path)?);
+            untidy.extend((on_disk != case.input).then_some((test, path, [case.input, on_disk])));
+        }
+    }
+    for validator in &problem.validators {
+        let task = engine.validating_task(problem, validator)?;
+        let jobs = untidy.iter().flat_map(|(test, _, inputs)| {
+            inputs.map(|input| Job {
+                task: task.clone(),
+                case: Arc::new(Case {
+                    input,
+                    args: test.settings.args_for(validator),
+                    ..Case::default()
+                }),
+            })
+        });
+        let results = engine.run_all(Some("validating"), &Vec::from_iter(jobs))?;
+        let rejected = untidy.iter().zip(results.chunks(2)).filter(|(_, results)| {
+            (results[0].verdict, results[1].verdict) == (Verdict::Accepted, Verdict::WrongAnswer)
+        });
+        let paths: Vec<_> = rejected
+            .map(|((_, path, _), _)| path.to_string_lossy())
+            .collect();
+        if !paths.is_empty() {
+            let message = format!(
+                "validator {} finds files invalid as they are on disk: {}; it accepts them as this judge \
+                 reads them, with LF line ends, a final line feed and no byte order mark, but other judges may not",
+                validator.name,
+                listed(&paths)
+            );
+            return Ok(Some(Finding::new(problem, Severity::Warning, message)));
+        }
+    }
+    Ok(None)
+}
+
 /// Finds stored tests that their generators no longer make.
 pub fn stale(engine: &Engine, all: &[Prepared]) -> Result<Vec<Finding>, Error> {
     let (mut wanted, mut stored) = (Vec::new(), vec![Vec::new(); all.len()]);

@@ -18,6 +18,9 @@ pub fn check(engine: &Engine, problems: Vec<Named>) -> Result<Report, Error> {
     let mut all = engine.prepare(problems)?;
     all.retain(|prepared| !prepared.tests.is_empty());
     let mut findings = validate(engine, &all)?;
+    for prepared in &all {
+        findings.extend(inputs::invalid_on_disk(engine, prepared)?);
+    }
     findings.extend(inputs::stale(engine, &all)?);
     findings.extend(all.iter().flat_map(inputs::duplicates));
     let mut judgements = judge_own_solutions(engine, &all)?;

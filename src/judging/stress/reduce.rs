@@ -95,8 +95,9 @@ impl<'a> Reducer<'a> {
         let conflict = |first: &TestResult, second: &TestResult| {
             let both_pass = [first, second].map(|result| result.verdict) == [Verdict::Accepted; 2];
             let mut audit = trial.audit().filter(|_| both_pass)?;
-            audit.add(0, "1", first.pairs());
-            Some(audit.add(1, "2", second.pairs())?.message)
+            let store = &trial.engine.store;
+            audit.add(0, "1", &store.pairs_of(first).ok()?);
+            Some(audit.add(1, "2", &store.pairs_of(second).ok()?)?.message)
         };
         let (mut first, mut second) = (earlier, later);
         for _ in 0..2 {

@@ -108,7 +108,7 @@ impl<'a> Search<'a> {
                     )));
                 }
             };
-            let conflict = self.conflict(seed, &judged.result);
+            let conflict = self.conflict(seed, &judged.result)?;
             if fails(&judged.result) || conflict.is_some() {
                 return Ok(Some(Found {
                     seed,
@@ -120,18 +120,17 @@ impl<'a> Search<'a> {
         Ok(None)
     }
 
-    fn conflict(&mut self, seed: u64, result: &TestResult) -> Option<(u64, String)> {
-        let audit = self
-            .audit
-            .as_mut()
-            .filter(|_| result.verdict == Verdict::Accepted)?;
-        let sizes = result
-            .pairs()
+    fn conflict(&mut self, seed: u64, result: &TestResult) -> Result<Option<(u64, String)>, Error> {
+        let (Some(audit), Verdict::Accepted) = (&mut self.audit, result.verdict) else {
+            return Ok(None);
+        };
+        let pairs = self.trial.engine.store.pairs_of(result)?;
+        let sizes = pairs
             .iter()
             .map(|pair| pair.case.len() + pair.message.len());
         self.longest_pair = sizes.fold(self.longest_pair, usize::max);
-        let conflict = audit.add(seed as usize, &format!("of seed {seed}"), result.pairs())?;
-        Some((conflict.earlier_test as u64, conflict.message))
+        let conflict = audit.add(seed as usize, &format!("of seed {seed}"), &pairs);
+        Ok(conflict.map(|conflict| (conflict.earlier_test as u64, conflict.message)))
     }
 
     fn bound_memory(&mut self) {

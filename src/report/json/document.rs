@@ -22,6 +22,8 @@ pub struct Document<'a> {
     #[schemars(with = "Vec<Outcome>")]
     results: &'a [Judgement],
     findings: Vec<Finding<'a>>,
+    /// The messages of the findings that are about no problem in particular.
+    warnings: Vec<&'a str>,
     /// Set by `grade`.
     contest: Option<Contest<'a>>,
     /// Set by `grade`; best first.
@@ -176,12 +178,17 @@ impl<'a> Document<'a> {
             message: &finding.message,
         };
         let standings = report.standings.as_ref();
+        let general = report
+            .findings
+            .iter()
+            .filter(|found| found.problem.is_empty());
         Self {
             format: 1,
             isolation: report.isolation,
             interrupted: report.interrupted,
             results: &report.judgements,
             findings: report.findings.iter().map(finding).collect(),
+            warnings: general.map(|finding| finding.message.as_str()).collect(),
             contest: standings.map(|standings| Contest {
                 title: &standings.title,
                 scoring: standings.scoring,

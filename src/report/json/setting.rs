@@ -25,6 +25,8 @@ pub struct Stress<'a> {
     compile_error: Option<&'a str>,
     counterexample: Option<Counterexample<'a>>,
     notes: &'a [String],
+    /// What was noticed in reading the workspace and the problem.
+    warnings: &'a [String],
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -46,7 +48,7 @@ struct Counterexample<'a> {
 }
 
 impl<'a> Stress<'a> {
-    pub fn of(hunt: &'a model::Hunt) -> Self {
+    pub fn of(hunt: &'a model::Hunt, warnings: &'a [String]) -> Self {
         let text = String::from_utf8_lossy;
         let counterexample = |found: &'a model::Counterexample| Counterexample {
             input: text(&found.failing.input),
@@ -74,6 +76,7 @@ impl<'a> Stress<'a> {
             compile_error: hunt.compile_error.as_deref(),
             counterexample: hunt.counterexample.as_ref().map(counterexample),
             notes: &hunt.notes,
+            warnings,
         }
     }
 }
@@ -84,6 +87,8 @@ pub struct Calibrations<'a> {
     /// The version of this format: 1.
     format: u32,
     problems: Vec<Calibration<'a>>,
+    /// What was noticed in reading the workspace and the problems.
+    warnings: &'a [String],
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -109,7 +114,7 @@ struct Timing<'a> {
 }
 
 impl<'a> Calibrations<'a> {
-    pub fn of(all: &'a [model::Calibration]) -> Self {
+    pub fn of(all: &'a [model::Calibration], warnings: &'a [String]) -> Self {
         let ms = |time: Duration| time.as_micros() as f64 / 1e3;
         let timing = |timing: &'a model::Timing| Timing {
             solution: &timing.solution,
@@ -128,6 +133,7 @@ impl<'a> Calibrations<'a> {
         Self {
             format: FORMAT,
             problems: problems.collect(),
+            warnings,
         }
     }
 }

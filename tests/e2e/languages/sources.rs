@@ -104,8 +104,11 @@ fn encodings_are_repaired_where_a_toolchain_would_refuse_them() {
         ),
     ];
     let report = judge_files(&with_sum(Scene::new()), &files).to_string();
-    assert_has(&report, "cp1251.py: it was converted from cp1251 to UTF-8");
-    assert_has(&report, "utf16.c: it was converted from UTF-16 to UTF-8");
+    assert_has(
+        &report,
+        "cp1251.py: it was converted to UTF-8 from windows-125",
+    );
+    assert_has(&report, "utf16.c: it was converted to UTF-8 from UTF-16");
     assert_has(&report, "bom.java: its byte order mark was removed");
     assert_has(&report, "crlf.sh: its line ends were converted to LF");
     assert!(!report.contains("cp1251.c: ") && !report.contains("declared.py: "));

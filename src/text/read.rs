@@ -1,0 +1,70 @@
+//! Reading users' text files: specs, descriptors and tables.
+
+use std::cell::RefCell;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::encoding::{Encoding, NUL_ADVICE, decode};
+use super::{InputError, one_line, units};
+
+/// Reads files in the encoding that the user stated, and keeps a note of each guess that it has to make.
+#[derive(Default)]
+pub struct TextReader {
+    stated: Option<Encoding>,
+    notes: RefCell<Vec<String>>,
+}
+
+impl TextReader {
+    pub fn new(stated: Option<Encoding>) -> Self {
+        Self {
+            stated,
+            notes: RefCell::default(),
+        }
+    }
+
+    /// A file of at most `cap` bytes, with LF line ends.
+    pub fn read(&self, path: &Path, cap: u64) -> Result<String, InputError> {
+        self.read_as(path, path, cap)
+    }
+
+    /// [`TextReader::read`] for a file that the user knows as `shown`, such as one in a zip.
+    pub fn read_as(&self, path: &Path, shown: &Path, cap: u64) -> Result<String, InputError> {
+        let unreadable = |error| InputError::unreadable(shown, &error);
+        // Opening a pipe could block for ever, unless it is a shell's `<(command)`.
+        if !path.metadata().map_err(unreadable)?.is_file() && !path.starts_with("/dev/fd") {
+            return Err(InputError::new(shown, "this is not a regular file"));
+        }
+        let mut bytes = Vec::new();
+        let file = File::open(path).map_err(unreadable)?;
+        let mut capped = file.take(cap.saturating_add(1));
+        capped.read_to_end(&mut bytes).map_err(unreadable)?;
+        if bytes.len() as u64 > cap {
+            let cause = format!("the file is over the limit of {}", units::size(cap));
+            return Err(InputError::new(shown, cause));
+        }
+        let decoded = decode(&bytes, self.stated);
+        if decoded.has_nul() {
+            return Err(InputError::new(shown, "the file holds NUL bytes").help(NUL_ADVICE));
+        }
+        if decoded.is_guess {
+            let shown = one_line(shown.as_os_str().as_encoded_bytes());
+            let note = format!("{shown} was read as {}", decoded.reading());
+            self.notes.borrow_mut().push(note);
+        }
+        Ok(match decoded.text.contains('\r') {
+            true => decoded.text.replace("\r\n", "\n").replace('\r', "\n"),
+            false => decoded.text.into_owned(),
+        })
+    }
+
+    /// One for each file whose encoding was guessed.
+    pub fn into_notes(self) -> Vec<String> {
+        self.notes.into_inner()
+    }
+}
+
+/// For a file that the judge wrote itself, or that is only searched for ASCII words.
+pub fn read_text(path: &Path, cap: u64) -> Result<String, InputError> {
+    TextReader::default().read(path, cap)
+}
