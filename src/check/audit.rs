@@ -9,7 +9,7 @@ use super::quoted;
 use crate::model::{MessageRule, Pair, RoundTrip, RoundTripCount};
 
 /// How messages speak of cases and messages.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Wording {
     chess: bool,
 }
@@ -93,6 +93,13 @@ impl Register {
         })
     }
 
+    fn clear(&mut self) {
+        self.texts.clear();
+        self.places.clear();
+        self.by_case.clear();
+        self.by_message.clear();
+    }
+
     /// The offset of the first pair with the same case, or the same message, as the pair at `offset`.
     fn first_with(&mut self, side: usize, offset: usize) -> usize {
         let table = match side {
@@ -129,6 +136,7 @@ impl Clash {
 }
 
 /// One solution's pairs across all its tests, which are fed in test order.
+#[derive(Default)]
 pub struct Audit {
     one_to_one: bool,
     wording: Wording,
@@ -144,12 +152,17 @@ pub struct Conflict {
 
 impl Audit {
     pub fn new(trip: &RoundTrip) -> Self {
-        Self {
-            one_to_one: trip.one_to_one,
-            wording: Wording::of(trip),
-            register: Register::default(),
-            names: HashMap::new(),
-        }
+        let mut audit = Self::default();
+        audit.restart(trip);
+        audit
+    }
+
+    /// Forgets all pairs, but keeps their memory for the next solution's.
+    pub fn restart(&mut self, trip: &RoundTrip) -> &mut Self {
+        (self.one_to_one, self.wording) = (trip.one_to_one, Wording::of(trip));
+        self.names.clear();
+        self.register.clear();
+        self
     }
 
     /// Gives this test's first conflict, if the problem is one-to-one.

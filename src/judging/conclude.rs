@@ -1,7 +1,7 @@
 //! From one solution's results to its judgement. All of it goes in test order, whatever order the runs ended in.
 
 use std::ops::Range;
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
 use super::{Engine, Entry, Error, Prepared};
 use crate::check::Audit;
@@ -16,6 +16,8 @@ pub(super) struct Conclusion<'a> {
     pub fail_fast: bool,
     /// How many of a solution's failures keep their evidence.
     pub most_evidence: usize,
+    /// An audit may take tens of megabytes, so large ones take turns with one, however many cores there are.
+    pub large_audit: Mutex<Audit>,
 }
 
 impl Conclusion<'_> {
@@ -84,18 +86,20 @@ impl Conclusion<'_> {
         mut results: Vec<Option<TestResult>>,
         judgement: &mut Judgement,
     ) -> Walk {
+        let is_large = |result: &TestResult| result.file(PAIRS).is_some();
+        let turn = || {
+            self.large_audit
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
+        let mut large = results.iter().flatten().any(is_large).then(turn);
+        let mut small = Audit::default();
         let mut audit = match &problem.rules.checker {
-            Checker::RoundTrip(trip) => Some(Audit::new(trip)),
+            Checker::RoundTrip(trip) => {
+                Some(large.as_deref_mut().unwrap_or(&mut small).restart(trip))
+            }
             _ => None,
         };
-        // An audit may take tens of megabytes, so they take turns however many cores there are.
-        static AUDITING: Mutex<()> = Mutex::new(());
-        let is_large = |result: &TestResult| result.file(PAIRS).is_some();
-        let _turn = results
-            .iter()
-            .flatten()
-            .any(is_large)
-            .then(|| AUDITING.lock());
         let mut walk = Walk::default();
         let (mut resume_at, mut has_failed) = (0, false);
         results.resize(problem.tests.len(), None);

@@ -103,6 +103,7 @@ impl Engine {
             engine: self,
             fail_fast,
             most_evidence: (EVIDENCE_BUDGET / entries.len().max(1)).max(LEAST_EVIDENCE),
+            large_audit: Mutex::default(),
         };
         let mut batch = Batch {
             conclusion,

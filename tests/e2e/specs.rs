@@ -191,7 +191,8 @@ fn a_spec_reads_the_same_however_it_is_saved() {
         scene.write("problems/p/problem.toml", spec);
         scene.judge("list --json").exits(0).says("Сумма").stdout
     };
-    let clean = listing("title = 'Сумма'\n[limits]\ntime = '1500ms'\nmemory = '64MiB'\n".as_bytes());
+    let clean =
+        listing("title = 'Сумма'\n[limits]\ntime = '1500ms'\nmemory = '64MiB'\n".as_bytes());
     let windows = "\u{FEFF}title = 'Сумма'\r\n[limits]\r\ntime = 1.5\r\nmemory = '64 MB'";
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let cp1251 = b"title = '\xD1\xF3\xEC\xEC\xE0'\n[limits]\ntime = '1,5 s'\nmemory = 64\n";
