@@ -8,8 +8,8 @@ use clap::Args;
 use super::context::Context;
 use super::exit::Exit;
 use super::flags::MachineFlags;
-use crate::exec::cluster::{Address, Cluster, Worker};
-use crate::exec::{Executor, Local};
+use crate::exec::cluster::{Address, Cluster, Machine, Setup, Worker};
+use crate::exec::{ExecError, Executor};
 use crate::judging::Error;
 use crate::model::Isolation;
 
@@ -40,20 +40,22 @@ impl Work {
         let mut settings = context.local_settings(&self.machine, Address::secret_files())?;
         let insists = settings.isolation.is_none();
         settings.isolation.get_or_insert(Isolation::Full);
-        let local =
-            Local::start(&settings, context.store.clone(), context.languages).map_err(|error| {
-                match insists {
-                    true => Error::Judge(format!(
-                        "{error}; or let this worker run with less by `--sandbox reduced`"
-                    )),
-                    false => error.into(),
-                }
-            })?;
+        let setup = Setup {
+            settings,
+            languages: context.languages.clone(),
+            cache: context.store.location().to_owned(),
+        };
+        // The worker opens the cache by itself, and can clear it only while nothing else holds it.
+        drop(context);
+        let machine = Machine::start(Arc::new(setup)).map_err(|error| match error {
+            ExecError::Unavailable(why) if insists => Error::Judge(format!(
+                "{why}; or let this worker run with less by `--sandbox reduced`"
+            )),
+            error => error.into(),
+        })?;
         let worker = Worker {
-            local,
-            store: context.store,
+            machine,
             name: self.name,
-            slots: settings.jobs,
             notify: Arc::new(remark),
         };
         worker.serve(&address)?;

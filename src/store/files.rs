@@ -223,7 +223,12 @@ impl Store {
 
     /// Whether [`Store::get`] would work. A damaged file counts as absent.
     pub fn contains(&self, digest: Digest) -> bool {
-        self.known.place(digest).is_some() || self.get(digest).is_ok()
+        match self.known.place(digest) {
+            // It may have been deleted since.
+            Some(Place::Stored) => self.file_path(digest).exists(),
+            Some(_) => true,
+            None => self.get(digest).is_ok(),
+        }
     }
 
     pub fn get(&self, digest: Digest) -> Result<Content, StoreError> {

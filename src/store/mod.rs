@@ -4,6 +4,8 @@ mod clean;
 mod content;
 mod files;
 mod folders;
+#[cfg(feature = "cluster")]
+mod health;
 mod notes;
 mod passing;
 mod results;
@@ -19,6 +21,9 @@ pub use results::ResultLog;
 /// Names the store's layout. A store of another version lies beside this one, untouched.
 const LAYOUT: &str = "v1";
 
+/// How the message of [`StoreError::Full`] starts.
+pub const DISK_FULL: &str = "the disk is full";
+
 pub struct Store {
     root: PathBuf,
     known: files::Known,
@@ -28,7 +33,7 @@ pub struct Store {
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
-    #[error("the disk is full: can't write {}; free some space, run `judge cache prune`, or point JUDGE_CACHE_DIR elsewhere", .0.display())]
+    #[error("{DISK_FULL}: can't write {}; free some space, run `judge cache prune`, or point JUDGE_CACHE_DIR elsewhere", .0.display())]
     Full(PathBuf),
     #[error("can't use the cache at {}: {source}; JUDGE_CACHE_DIR chooses another place", path.display())]
     Cache { path: PathBuf, source: io::Error },

@@ -64,25 +64,46 @@ impl Store {
 
     /// Removes what has not been used for `age`, and what killed judges left behind.
     pub fn prune(self, age: Duration) -> Result<Pruned, StoreError> {
-        let is_alone = self
-            .lock
+        let is_alone = self.is_alone();
+        let areas = if is_alone {
+            &Area::ALL[..]
+        } else {
+            &[Area::Results]
+        };
+        Ok(Pruned {
+            removed: self.remove_unused(areas, age)?,
+            was_busy: !is_alone,
+        })
+    }
+
+    /// Removes all but the results, unless another judge is at work here.
+    #[cfg(feature = "cluster")]
+    pub fn remove_files_and_builds(self) -> Result<Amount, StoreError> {
+        match self.is_alone() {
+            true => {
+                self.remove_unused(&[Area::Files, Area::Folders, Area::Scratch], Duration::ZERO)
+            }
+            false => Ok(Amount::default()),
+        }
+    }
+
+    /// If so, other judges wait until this store is dropped.
+    fn is_alone(&self) -> bool {
+        self.lock
             .as_ref()
-            .is_some_and(|lock| lock.0.try_lock().is_ok());
+            .is_some_and(|lock| lock.0.try_lock().is_ok())
+    }
+
+    fn remove_unused(&self, areas: &[Area], age: Duration) -> Result<Amount, StoreError> {
         let mut removed = Amount::default();
-        for area in Area::ALL
-            .into_iter()
-            .filter(|area| is_alone || *area == Area::Results)
-        {
+        for &area in areas {
             let is_due = |entry: &PathBuf| area == Area::Scratch || unused_for(entry) >= age;
             for entry in self.entries(area)?.filter(is_due) {
                 removed.add(&entry);
                 remove(&entry).map_err(StoreError::at(&entry))?;
             }
         }
-        Ok(Pruned {
-            removed,
-            was_busy: !is_alone,
-        })
+        Ok(removed)
     }
 
     fn entries(&self, area: Area) -> Result<impl Iterator<Item = PathBuf>, StoreError> {

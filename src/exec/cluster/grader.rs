@@ -11,10 +11,13 @@ use tokio::sync::watch;
 use tokio::time::{Instant, timeout_at};
 
 use super::dispatch::Dispatch;
-use super::link::{Link, Trouble};
+use super::limits::cap;
+use super::link::Link;
+use super::outbox::Outbox;
 use super::protocol::{Greeting, HELLO, Queue, VERSION, encode};
 use super::roster::Roster;
 use super::transfer::Transfer;
+use super::trouble::Trouble;
 use super::{Address, Notify, runtime};
 use crate::exec::{ExecError, Executor, Sink};
 use crate::model::{Digest, Isolation, Job, Task};
@@ -25,6 +28,11 @@ const FIRST_ANSWER: Duration = Duration::from_secs(5);
 const HELLO_INTERVAL: Duration = Duration::from_millis(250);
 /// After one worker has answered, the others get this long.
 const OTHER_ANSWERS: Duration = Duration::from_millis(40);
+/// Replies asked for in one request, unless the server allows fewer.
+const REPLIES_AT_ONCE: u64 = 200;
+const HEARTBEAT: Duration = Duration::from_secs(15);
+/// What tidying up on the server may take.
+const FAREWELL: Duration = Duration::from_secs(2);
 
 pub struct Cluster {
     /// `None` only while it is dropped, which must happen inside the runtime.
@@ -39,6 +47,7 @@ pub struct Cluster {
 pub(super) struct Grader {
     pub link: Link,
     pub transfer: Transfer,
+    pub outbox: Outbox,
     pub notify: Notify,
     pub id: Digest,
     pub isolation: Isolation,
@@ -68,8 +77,11 @@ impl Cluster {
                 ExecError::Unavailable(format!("can't use the server at {address}: {trouble}"))
             };
             let mut grader = Grader::new(link, store, notify).await.map_err(lost)?;
-            grader.meet_workers(isolation).await?;
-            Ok::<_, ExecError>(grader)
+            if let Err(error) = grader.meet_workers(isolation).await {
+                grader.leave().await;
+                return Err(error);
+            }
+            Ok(grader)
         })?;
         Ok(Self {
             isolation: grader.isolation,
@@ -86,6 +98,7 @@ impl Grader {
         let (id, answer_inbox) = (link.fresh_id(), link.client.new_inbox());
         Ok(Self {
             transfer: Transfer::new(link.clone(), store),
+            outbox: Outbox::open(link.clone()).await?,
             notify,
             id,
             isolation: Isolation::Full,
@@ -95,7 +108,7 @@ impl Grader {
                 .client
                 .subscribe(answer_inbox.clone())
                 .await
-                .map_err(Trouble::from)?,
+                .map_err(Trouble::failed)?,
             answer_inbox,
             replies: Self::listen(&link, id).await?,
             batches_made: 0,
@@ -105,11 +118,32 @@ impl Grader {
     }
 
     pub async fn listen(link: &Link, id: Digest) -> Result<pull::Stream, Trouble> {
-        link.reply_consumer(id)
-            .await?
-            .messages()
-            .await
-            .map_err(Trouble::from)
+        let consumer = link.reply_consumer(id).await?;
+        let allowed = cap(consumer.cached_info().config.max_batch);
+        let at_once = allowed.map_or(REPLIES_AT_ONCE, |most| most.min(REPLIES_AT_ONCE));
+        let replies = consumer.stream().max_messages_per_batch(at_once as usize);
+        let replies = replies.heartbeat(HEARTBEAT).messages().await;
+        replies.map_err(Trouble::failed)
+    }
+
+    /// Takes this grader's batches, replies and consumer off the server, where they would use up its limits.
+    async fn leave(mut self) {
+        // After a restart of the server, the sequence numbers may be those of others' batches.
+        let is_in_step = self.is_in_step();
+        drop(self.replies);
+        let tidy = async {
+            if is_in_step {
+                self.outbox.withdraw(|_| true).await;
+            }
+            self.link.remove_replies(self.id).await;
+        };
+        if self.link.is_connected() {
+            _ = tokio::time::timeout(FAREWELL, tidy).await;
+        }
+    }
+
+    pub fn is_in_step(&self) -> bool {
+        self.link.is_connected() && self.in_step_at == Some(self.link.connections())
     }
 
     /// A hello that is lost is made up for by the next.
@@ -206,11 +240,8 @@ impl Drop for Cluster {
             .get_mut()
             .unwrap_or_else(PoisonError::into_inner)
             .take();
-        self.runtime.block_on(async {
-            // So that the last acknowledgements arrive, and their replies don't linger.
-            if let Some(grader) = grader {
-                _ = tokio::time::timeout(HELLO_INTERVAL, grader.link.client.flush()).await;
-            }
-        });
+        if let Some(grader) = grader {
+            self.runtime.block_on(grader.leave());
+        }
     }
 }

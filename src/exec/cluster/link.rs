@@ -1,55 +1,40 @@
-//! The connection to the server, and the streams that judges share there.
+//! The connection to the server.
 
-use std::fmt::Display;
+use std::error::Error;
+use std::sync::Mutex;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use async_nats::jetstream::consumer::{PullConsumer, pull};
-use async_nats::jetstream::object_store::{self, ObjectStore};
 use async_nats::jetstream::{self, Context, stream};
-use async_nats::{Client, ConnectError, ConnectErrorKind, Event, HeaderMap, header};
+use async_nats::{Client, ConnectError, ConnectErrorKind, Event, HeaderMap};
 
-use super::protocol::{JOBS, Queue, REPLIES, SILENCE, reply_subject};
+use super::trouble::Trouble;
 use super::{Address, Notify};
 use crate::exec::ExecError;
 use crate::model::Digest;
+use crate::text::units::{KIB, size};
 
-const JOB_STREAM: &str = "JUDGE_JOBS";
-const REPLY_STREAM: &str = "JUDGE_REPLIES";
-const BUCKET: &str = "judge-files";
+pub const JOB_STREAM: &str = "JUDGE_JOBS";
+pub const REPLY_STREAM: &str = "JUDGE_REPLIES";
+/// The stream behind the bucket.
+pub const FILE_STREAM: &str = "OBJ_judge-files";
 
-const HOUR: Duration = Duration::from_secs(3600);
-const MESSAGE_LIFE: Duration = HOUR.saturating_mul(24);
-const FILE_LIFE: Duration = HOUR.saturating_mul(7 * 24);
+pub const MESSAGE_LIFE: Duration = Duration::from_secs(24 * 3600);
 
-/// What went wrong with one request. It may work when tried again.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Trouble(pub String);
-
-impl Trouble {
-    pub fn from(error: impl Display) -> Self {
-        Self(error.to_string())
-    }
-}
+/// A worker's profile must fit in one message.
+const LEAST_MAX_PAYLOAD: u64 = 4 * KIB;
 
 #[derive(Clone)]
 pub struct Link {
     pub client: Client,
     pub address: String,
-    jetstream: Context,
+    pub jetstream: Context,
 }
 
 impl Link {
     pub async fn open(address: &Address, notify: Notify) -> Result<Self, ExecError> {
         let shown = address.to_string();
-        let lost = format!("lost the connection to {shown}; trying again");
-        let on_event = move |event| {
-            if matches!(event, Event::Disconnected) {
-                notify(&lost);
-            }
-            std::future::ready(())
-        };
+        let on_event = event_teller(shown.clone(), notify);
         let options = address.options().map_err(ExecError::Unavailable)?;
         let options = options
             .name("judge")
@@ -73,9 +58,20 @@ impl Link {
             address: shown,
         };
         link.create_streams().await.map_err(|trouble| {
-            let advice = "the account needs JetStream, and leave to use judge.> and $JS.> and $O.judge-files.>";
+            let advice = match trouble {
+                Trouble::Failed(_) => "the account needs JetStream, and leave to use judge.> and $JS.> and $O.judge-files.>",
+                _ => "raise that limit",
+            };
             ExecError::Unavailable(format!("can't use JetStream at {}: {trouble}; {advice}", link.address))
         })?;
+        let max_payload = link.client.max_payload() as u64;
+        if max_payload < LEAST_MAX_PAYLOAD {
+            let (address, found, least) =
+                (&link.address, size(max_payload), size(LEAST_MAX_PAYLOAD));
+            return Err(ExecError::Unavailable(format!(
+                "max_payload is {found} at {address}; raise it to {least} or more"
+            )));
+        }
         Ok(link)
     }
 
@@ -88,102 +84,38 @@ impl Link {
         self.client.connection_state() == async_nats::connection::State::Connected
     }
 
-    /// Streams that exist are left as they are, so that an administrator can tune them.
-    pub async fn create_streams(&self) -> Result<(), Trouble> {
-        for (name, subjects) in [(JOB_STREAM, JOBS), (REPLY_STREAM, REPLIES)] {
-            let config = stream::Config {
-                name: name.into(),
-                subjects: vec![format!("{subjects}.*")],
-                retention: stream::RetentionPolicy::WorkQueue,
-                max_age: MESSAGE_LIFE,
-                ..Default::default()
-            };
-            self.jetstream
-                .get_or_create_stream(config)
-                .await
-                .map_err(Trouble::from)?;
-        }
-        if self.files().await.is_err() {
-            let config = object_store::Config {
-                bucket: BUCKET.into(),
-                max_age: FILE_LIFE,
-                ..Default::default()
-            };
-            self.jetstream
-                .create_object_store(config)
-                .await
-                .map_err(Trouble::from)?;
-        }
-        Ok(())
+    /// A handle for requests; making it asks the server nothing.
+    pub async fn stream(&self, name: &str) -> Result<stream::Stream<()>, Trouble> {
+        let stream = self.jetstream.get_stream_no_info(name).await;
+        stream.map_err(Trouble::failed)
     }
 
-    pub async fn files(&self) -> Result<ObjectStore, Trouble> {
-        self.jetstream
-            .get_object_store(BUCKET)
-            .await
-            .map_err(Trouble::from)
+    pub async fn stream_config(&self, name: &str) -> Result<stream::Config, Trouble> {
+        let info = self.stream(name).await?.get_info().await;
+        Ok(info.map_err(Trouble::failed)?.config)
     }
 
-    pub async fn job_consumer(&self, queue: &Queue) -> Result<PullConsumer, Trouble> {
-        self.consumer(JOB_STREAM, queue.name(), queue.subject(), MESSAGE_LIFE)
-            .await
-    }
-
-    pub async fn reply_consumer(&self, grader: Digest) -> Result<PullConsumer, Trouble> {
-        let name = format!("{:.24}", grader.to_string());
-        self.consumer(REPLY_STREAM, name, reply_subject(grader), HOUR / 12)
-            .await
-    }
-
-    async fn consumer(
-        &self,
-        stream: &str,
-        name: String,
-        subject: String,
-        life: Duration,
-    ) -> Result<PullConsumer, Trouble> {
-        let config = pull::Config {
-            durable_name: Some(name.clone()),
-            filter_subject: subject,
-            ack_wait: SILENCE,
-            max_ack_pending: -1,
-            inactive_threshold: life,
-            ..Default::default()
-        };
-        let stream = self
-            .jetstream
-            .get_stream_no_info(stream)
-            .await
-            .map_err(Trouble::from)?;
-        match stream.get_or_create_consumer(&name, config).await {
-            Ok(consumer) => Ok(consumer),
-            // Another judge may have made it in between.
-            Err(error) => stream
-                .get_consumer(&name)
-                .await
-                .map_err(|_| Trouble::from(error)),
-        }
-    }
-
-    /// Returns once the server has stored the message. It drops a recent message's twin by `id`.
+    /// Returns the message's sequence number, once `stream` has stored it.
     pub async fn store(
         &self,
+        stream: &str,
         subject: String,
-        id: Option<String>,
+        headers: HeaderMap,
         payload: Vec<u8>,
-    ) -> Result<(), Trouble> {
-        let mut headers = HeaderMap::new();
-        if let Some(id) = id {
-            headers.insert(header::NATS_MESSAGE_ID, id);
-        }
+    ) -> Result<u64, Trouble> {
         let sent = self
             .jetstream
             .publish_with_headers(subject, headers, payload.into())
             .await;
-        sent.map_err(Trouble::from)?
-            .await
-            .map(drop)
-            .map_err(Trouble::from)
+        let error = match sent.map_err(Trouble::failed)?.await {
+            Ok(receipt) => return Ok(receipt.sequence),
+            Err(error) => error,
+        };
+        let refusal = error.source().and_then(|source| source.downcast_ref());
+        Err(match refusal {
+            Some(refusal) => self.explain(stream, refusal).await,
+            None => Trouble::failed(error),
+        })
     }
 
     /// Differs from that of every other process.
@@ -192,11 +124,37 @@ impl Link {
     }
 }
 
+/// Tells of a lost connection, and of what the server objects to outside any request.
+fn event_teller(address: String, notify: Notify) -> impl Fn(Event) -> std::future::Ready<()> {
+    let last_objection = Mutex::new(String::new());
+    move |event| {
+        match event {
+            Event::Disconnected => {
+                notify(&format!("lost the connection to {address}; trying again"))
+            }
+            Event::ServerError(error) => {
+                let objection = format!("the server at {address} objects: {error}");
+                if let Ok(mut last) = last_objection.lock()
+                    && *last != objection
+                {
+                    notify(&objection);
+                    *last = objection;
+                }
+            }
+            _ => {}
+        }
+        std::future::ready(())
+    }
+}
+
 fn refusal(address: &str, error: &ConnectError) -> String {
     let is_tls = error.kind() == ConnectErrorKind::Tls || error.to_string().contains("certificate");
     match error.kind() {
         ConnectErrorKind::Authentication | ConnectErrorKind::AuthorizationViolation => format!(
             "the server at {address} refused the credentials; set NATS_USER and NATS_PASSWORD, NATS_TOKEN, NATS_NKEY or NATS_CREDS"
+        ),
+        _ if error.to_string().contains("connections exceeded") => format!(
+            "the server at {address} takes no further client: {error}; raise max_connections"
         ),
         _ if is_tls => format!(
             "TLS with {address} failed: {error}; NATS_CA names the authority's certificate, and NATS_CERT and NATS_KEY this machine's"

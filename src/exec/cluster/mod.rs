@@ -4,20 +4,26 @@
 //! what it finished, and only then acknowledges it. The grader queues the rest again.
 
 mod address;
+mod bucket;
 mod dispatch;
 mod grader;
+mod limits;
 mod link;
+mod outbox;
+mod parcel;
 mod plan;
 mod protocol;
 mod roster;
+mod streams;
 mod transfer;
+mod trouble;
 mod worker;
 
 use std::sync::Arc;
 
 pub use address::Address;
 pub use grader::Cluster;
-pub use worker::Worker;
+pub use worker::{Machine, Setup, Worker};
 
 use super::ExecError;
 

@@ -7,7 +7,7 @@ use super::protocol::Queue;
 use crate::exec::Sink;
 use crate::model::{Isolation, Job, Task};
 
-const LARGEST_BATCH: usize = 256;
+pub const LARGEST_BATCH: usize = 256;
 const FIRST_BATCH: usize = 16;
 /// Batches out at once for each worker slot: one to run, and one ready for when that ends.
 const BATCHES_PER_SLOT: usize = 2;
@@ -77,7 +77,13 @@ impl<'a> Plan<'a> {
     }
 
     /// The next batch for a queue with this many worker slots, unless enough are out.
-    pub fn next(&mut self, queue: &Arc<Queue>, slots: usize, sink: &dyn Sink) -> Option<Shipment> {
+    pub fn next(
+        &mut self,
+        queue: &Arc<Queue>,
+        slots: usize,
+        most_jobs: usize,
+        sink: &dyn Sink,
+    ) -> Option<Shipment> {
         let line = self
             .lines
             .get_mut(queue)
@@ -92,7 +98,8 @@ impl<'a> Plan<'a> {
             .get(&Arc::as_ptr(task))
             .copied()
             .unwrap_or(FIRST_BATCH)
-            .min(share);
+            .min(share)
+            .min(most_jobs);
         let mut jobs = vec![first];
         while jobs.len() < size
             && let Some(&next) = line.waiting.front()
@@ -125,6 +132,13 @@ impl<'a> Plan<'a> {
                 .into_iter()
                 .rev()
                 .for_each(|job| line.waiting.push_front(job));
+        }
+    }
+
+    /// Returns the jobs of a batch that is not on the server to their line.
+    pub fn take_back(&mut self, number: u64) {
+        if let Some(shipment) = self.out.remove(&number) {
+            self.close(&shipment, 0, shipment.jobs.clone());
         }
     }
 

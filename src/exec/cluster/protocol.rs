@@ -7,9 +7,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Case, Digest, Isolation, Task, TestResult};
+use crate::text::{one_line, shorten};
 
 /// Raised whenever a message below, a `Job` or a `TestResult` changes its shape or meaning.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// A grader's [`Greeting`]; every worker answers with its [`Profile`].
 pub const HELLO: &str = "judge.hello";
@@ -40,6 +41,16 @@ pub struct Profile {
     pub isolation: Isolation,
     /// By language id: stands for the toolchain, the isolation and the judge's build.
     pub toolchains: BTreeMap<String, Digest>,
+    /// Why it takes no jobs for now, or none in some languages.
+    pub faults: Vec<Fault>,
+}
+
+/// Something wrong with a worker's machine.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Fault {
+    /// The language whose toolchain is broken; `None` if no job can run.
+    pub language: Option<String>,
+    pub why: String,
 }
 
 /// The jobs that need the same of a worker. Each queue has its own consumer.
@@ -59,12 +70,17 @@ pub struct Batch {
     pub task: Arc<Task>,
     pub cases: Vec<Arc<Case>>,
     pub enclosed: Enclosed,
+    /// In bytes. A larger reply goes through the bucket.
+    pub largest_reply: usize,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Reply {
-    /// The batch's.
+    /// The batch's, as is the number.
+    pub grader: Digest,
     pub number: u64,
+    /// See [`Profile::id`].
+    pub worker: Digest,
     /// Of its first cases.
     pub results: Vec<TestResult>,
     pub rest: Rest,
@@ -81,6 +97,10 @@ pub enum Rest {
     Suspected,
     /// Their files could not be had.
     Undelivered(String),
+    /// The worker's machine can't be trusted with them.
+    Unfit(Fault),
+    /// The server had no room for their results.
+    NoRoom(String),
 }
 
 /// Texts too small to be worth a request to the object store, by hash.
@@ -122,6 +142,68 @@ impl Profile {
         }
         let toolchains = queue.languages.iter().map(|id| self.toolchains.get(id));
         Some(Digest::of_value(&toolchains.collect::<Option<Vec<_>>>()?))
+    }
+
+    /// What keeps it from serving the queue for now.
+    pub fn fault(&self, queue: &Queue) -> Option<&Fault> {
+        let concerns = |id: &String| queue.languages.contains(id);
+        let mut faults = self.faults.iter();
+        faults.find(|fault| fault.language.as_ref().is_none_or(concerns))
+    }
+
+    pub fn can_serve(&self, queue: &Queue) -> bool {
+        self.environment(queue).is_some() && self.fault(queue).is_none()
+    }
+
+    /// As a message of at most `bytes`, if shortening the words of its faults can make it one.
+    pub fn encode_within(&self, bytes: usize) -> Vec<u8> {
+        let whole = encode(self);
+        if whole.len() <= bytes {
+            return whole;
+        }
+        let mut brief = self.clone();
+        brief
+            .faults
+            .iter_mut()
+            .for_each(|fault| fault.why = "see its log".into());
+        encode(&brief)
+    }
+
+    /// Adds the fault, unless one with the same reach is known.
+    pub fn add_fault(&mut self, fault: &Fault) -> bool {
+        let is_new = self
+            .faults
+            .iter()
+            .all(|known| known.language != fault.language);
+        self.faults.extend(is_new.then(|| fault.clone()));
+        is_new
+    }
+}
+
+impl Reply {
+    /// Gives the whole batch back, for results that can't be delivered.
+    pub fn replace_results(&mut self, rest: Rest) {
+        (self.results, self.enclosed, self.rest) = (Vec::new(), Enclosed::new(), rest);
+    }
+}
+
+impl Fault {
+    /// Short enough for a profile to stay one small message.
+    const LONGEST_WHY: usize = 400;
+
+    pub fn new(language: Option<&str>, why: impl ToString) -> Self {
+        let why = why.to_string().replace('\n', " ");
+        Self {
+            language: language.map(str::to_owned),
+            why: shorten(&one_line(why), Self::LONGEST_WHY),
+        }
+    }
+
+    /// What it means for the worker of this name, as a sentence.
+    pub fn in_words(&self, worker: &str) -> String {
+        let reach = self.language.as_ref().map(|id| format!(" in {id}"));
+        let (reach, why) = (reach.unwrap_or_default(), &self.why);
+        one_line(format!("worker {worker} takes no jobs{reach}: {why}"))
     }
 }
 

@@ -1,10 +1,10 @@
 //! Which workers there are.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use super::Notify;
-use super::protocol::{Greeting, Profile, Queue, VERSION};
+use super::protocol::{Fault, Greeting, Profile, Queue, VERSION};
 use crate::model::{Digest, Isolation};
 use crate::text::one_line;
 
@@ -16,6 +16,8 @@ pub struct Roster {
     workers: HashMap<Digest, (Profile, Instant)>,
     /// Why some workers can't be used.
     refusals: BTreeSet<String>,
+    /// The faults that the user has been told of, by worker and language.
+    told: HashSet<(Digest, Option<String>)>,
 }
 
 impl Roster {
@@ -33,8 +35,30 @@ impl Roster {
                 notify(&refusal);
             }
         } else if let Ok(profile) = serde_json::from_slice::<Profile>(answer) {
-            self.workers.insert(profile.id, (profile, Instant::now()));
+            let (id, faults) = (profile.id, profile.faults.clone());
+            self.workers.insert(id, (profile, Instant::now()));
+            for fault in &faults {
+                self.note_fault(id, fault, notify);
+            }
         }
+    }
+
+    /// It holds until the worker's next answer to a hello.
+    pub fn note_fault(&mut self, worker: Digest, fault: &Fault, notify: &Notify) {
+        if let Some((profile, _)) = self.workers.get_mut(&worker) {
+            profile.add_fault(fault);
+            if self.told.insert((worker, fault.language.clone())) {
+                notify(&fault.in_words(&profile.name));
+            }
+        }
+    }
+
+    /// Why workers that have what the queue needs don't serve it, a sentence each.
+    pub fn faults(&self, queue: &Queue) -> BTreeSet<String> {
+        self.profiles()
+            .filter(|profile| profile.environment(queue).is_some())
+            .filter_map(|profile| Some(profile.fault(queue)?.in_words(&profile.name)))
+            .collect()
     }
 
     pub fn forget_absent(&mut self) {
@@ -51,9 +75,7 @@ impl Roster {
 
     /// Of the workers that can serve the queue.
     pub fn slots(&self, queue: &Queue) -> usize {
-        let able = self
-            .profiles()
-            .filter(|profile| profile.environment(queue).is_some());
+        let able = self.profiles().filter(|profile| profile.can_serve(queue));
         able.map(|profile| profile.slots.clamp(1, 1024)).sum()
     }
 

@@ -1,6 +1,8 @@
 //! Workers on a real NATS server.
 
 mod access;
+mod faults;
+mod limits;
 mod losses;
 mod results;
 mod rig;

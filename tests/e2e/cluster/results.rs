@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::rig::{Server, Worker};
 use crate::support::{ECHO_C, SUM_C, Scene, assert_has, column, message, without_measurements};
 
-const INTERACTOR: &str = r#"#include <stdio.h>
+pub const INTERACTOR: &str = r#"#include <stdio.h>
 int main(int argc, char **argv) {
     int secret, reply;
     if (argc < 2 || fscanf(fopen(argv[1], "r"), "%d", &secret) != 1) return 3;
@@ -98,9 +98,7 @@ fn empty_and_large_files_travel_both_ways() {
 
 #[test]
 fn messages_larger_than_the_server_allows_get_through() {
-    let scene = Scene::new();
-    scene.write("nats.conf", "max_payload: 200000");
-    let server = Server::with(&["-js", "-c", scene.path("nats.conf").to_str().unwrap()]);
+    let (server, scene) = (Server::configured("max_payload: 200000"), Scene::new());
     let _worker = server.worker("a");
     let spec = format!(
         "[[tests]]\nname = \"1\"\nrun = \"make.py {}\"\n",

@@ -53,6 +53,15 @@ impl Daemon {
         fs::read_to_string(self.log.path()).unwrap()
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    #[track_caller]
+    pub fn await_log(&self, text: &str, times: usize) {
+        wait_until(text, || self.log().matches(text).count() >= times);
+    }
+
     pub fn kill(&mut self) {
         _ = self.child.kill();
         _ = self.child.wait();
@@ -89,6 +98,13 @@ pub struct Server {
 impl Server {
     pub fn new() -> Self {
         Self::with(&["-js"])
+    }
+
+    /// With JetStream, and this text as its configuration file.
+    pub fn configured(text: &str) -> Self {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, text).unwrap();
+        Self::with(&["-js", "-c", file.path().to_str().unwrap()])
     }
 
     pub fn with(flags: &[&str]) -> Self {
@@ -149,6 +165,12 @@ impl Server {
             &format!("--cluster {} --name {name} -j 1", self.url),
             &[],
         )
+    }
+
+    /// A worker that has no file or build yet.
+    pub fn fresh_worker(&self, name: &str) -> Worker {
+        let flags = format!("--cluster {} --name {name} -j 1", self.url);
+        Worker::start(Scene::with_own_cache(), &flags, &[])
     }
 
     /// Talks to the server as a client of the test's own.

@@ -1,31 +1,40 @@
 //! One batch, from its delivery to its acknowledgement.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+use async_nats::HeaderMap;
 use async_nats::jetstream::{AckKind, Message};
 use tokio::task::JoinHandle;
 
-use super::Station;
-use crate::exec::cluster::link::Trouble;
+use super::shift::Shift;
+use crate::exec::cluster::link::REPLY_STREAM;
+use crate::exec::cluster::parcel::parcel_of;
 use crate::exec::cluster::protocol::{
-    Batch, Enclosed, Queue, Reply, Rest, SILENCE, TIME_SLICE, reply_subject,
+    Batch, Enclosed, Fault, Queue, Reply, Rest, SILENCE, TIME_SLICE, encode, reply_subject,
 };
-use crate::model::{Job, TestResult};
+use crate::exec::cluster::trouble::Trouble;
+use crate::model::{Job, TestResult, Verdict};
 
 /// Workers that one job may take with it before it is given up.
 const MOST_LOSSES: i64 = 3;
-const REPLY_ATTEMPTS: u32 = 30;
+/// How long a worker tries to store a reply.
+const REPLY_PATIENCE: Duration = Duration::from_secs(30);
+/// A server that has had no room for a reply for this long is cleared of what can be spared.
+const CLEARING_DELAY: Duration = Duration::from_secs(1);
+/// After this long without room the graders are told, since no reply can tell them.
+const COMPLAINT_DELAY: Duration = Duration::from_secs(4);
 
 pub struct Held {
-    station: Arc<Station>,
+    shift: Arc<Shift>,
     queue: Queue,
     message: Message,
     keep_alive: JoinHandle<()>,
 }
 
 impl Held {
-    pub fn new(station: Arc<Station>, queue: Queue, message: Message) -> Self {
+    pub fn new(shift: Arc<Shift>, queue: Queue, message: Message) -> Self {
         let (_, acker) = message.clone().split();
         let keep_alive = tokio::spawn(async move {
             loop {
@@ -34,7 +43,7 @@ impl Held {
             }
         });
         Self {
-            station,
+            shift,
             queue,
             message,
             keep_alive,
@@ -53,66 +62,107 @@ impl Held {
     /// Runs the batch, stores the reply, and only then acknowledges. On trouble, the batch goes to another worker.
     pub async fn settle(self) {
         let settled = async {
-            match self
-                .station
-                .transfer
-                .unpack::<Batch>(&self.message.payload)
-                .await?
-            {
-                Ok(batch) => self.answer(batch).await?,
-                Err(error) => (self.station.notify)(&format!(
+            let Shift { link, notify, .. } = &*self.shift;
+            match link.unpack::<Batch>(&self.message).await {
+                Ok(Ok(batch)) => self.answer(batch).await?,
+                Ok(Err(error)) => notify(&format!(
                     "dropped a message that is no batch of jobs: {error}"
                 )),
+                // Its grader notices, and sends it again.
+                Err(Trouble::Missing(why)) => notify(&format!("dropped a batch: {why}")),
+                Err(trouble) => return Err(trouble),
             }
-            self.message.double_ack().await.map_err(Trouble::from)
+            self.message.double_ack().await.map_err(Trouble::failed)?;
+            link.remove_parcel(parcel_of(&self.message)).await;
+            Ok(())
         };
         if let Err(trouble) = settled.await {
-            (self.station.notify)(&format!("left a batch to be delivered again: {trouble}"));
+            (self.shift.notify)(&format!("left a batch to be delivered again: {trouble}"));
         }
     }
 
     async fn answer(&self, batch: Batch) -> Result<(), Trouble> {
-        let Station {
-            link,
-            transfer,
-            profile,
-            ..
-        } = &*self.station;
-        let (number, subject) = (batch.number, reply_subject(batch.grader));
+        let (grader, number, largest) = (batch.grader, batch.number, batch.largest_reply);
         let (mut results, rest) = self.run(batch).await;
-        let worker: Arc<str> = profile.name.as_str().into();
-        results
-            .iter_mut()
-            .for_each(|result| result.worker = Some(worker.clone()));
-        let files: Vec<_> = results
-            .iter()
-            .flat_map(TestResult::files)
-            .map(|(_, file)| *file)
-            .collect();
-        let environment = profile.environment(&self.queue);
-        let mut reply = Reply {
-            number,
-            results,
-            rest,
-            environment,
-            enclosed: Enclosed::new(),
+        let reply = {
+            let profile = self.shift.profile.borrow();
+            let worker: Arc<str> = profile.name.as_str().into();
+            results
+                .iter_mut()
+                .for_each(|result| result.worker = Some(worker.clone()));
+            Reply {
+                grader,
+                number,
+                worker: profile.id,
+                results,
+                rest,
+                environment: profile.environment(&self.queue),
+                enclosed: Enclosed::new(),
+            }
         };
-        for attempt in 1.. {
-            let stored = async {
-                // What this worker sent earlier may have expired since.
-                transfer.forget_sent().await;
-                reply.enclosed = transfer.send(files.clone(), false).await?;
-                link.store(subject.clone(), None, transfer.pack(&reply).await?)
-                    .await
+        self.deliver(reply, largest).await
+    }
+
+    /// Stores the reply, or else one that says why its results could not be stored.
+    async fn deliver(&self, mut reply: Reply, largest: usize) -> Result<(), Trouble> {
+        let (link, started, mut has_cleared) = (&self.shift.link, Instant::now(), false);
+        loop {
+            let has_results = !reply.results.is_empty();
+            let Err(trouble) = self.post(&mut reply, largest).await else {
+                self.shift
+                    .was_useful
+                    .fetch_or(has_results, Ordering::Relaxed);
+                return Ok(());
             };
-            match stored.await {
-                Err(_) if attempt < REPLY_ATTEMPTS => {
-                    tokio::time::sleep(Duration::from_secs(1)).await
+            let waited = started.elapsed();
+            match trouble {
+                Trouble::Store(error) if has_results => {
+                    reply.replace_results(self.unfit(Fault::new(None, error)))
                 }
-                ended => return ended,
+                Trouble::NoRoom(why) | Trouble::OverLimit(why) if has_results => {
+                    reply.replace_results(Rest::NoRoom(why));
+                }
+                _ if waited > REPLY_PATIENCE => return Err(trouble),
+                Trouble::Busy(_) if waited > CLEARING_DELAY && !has_cleared => {
+                    link.remove_unwanted_replies().await;
+                    has_cleared = true;
+                }
+                Trouble::NoRoom(_) if waited > CLEARING_DELAY && !has_cleared => {
+                    link.make_room().await;
+                    has_cleared = true;
+                }
+                _ => {
+                    if waited > COMPLAINT_DELAY && link.is_connected() {
+                        let why = format!("the server refuses its replies: {trouble}");
+                        self.shift.end_for(&Fault::new(None, why));
+                    }
+                    tokio::time::sleep(waited.clamp(TIME_SLICE / 10, Duration::from_secs(1))).await;
+                }
             }
         }
-        Ok(())
+    }
+
+    async fn post(&self, reply: &mut Reply, largest: usize) -> Result<(), Trouble> {
+        let Shift { link, transfer, .. } = &*self.shift;
+        let files = reply.results.iter().flat_map(TestResult::files);
+        let files = Vec::from_iter(files.map(|(_, file)| *file));
+        // What this worker sent earlier may have expired since.
+        transfer.forget_sent().await;
+        reply.enclosed = transfer.send(files, false).await?;
+        let subject = reply_subject(reply.grader);
+        let posted = link.post(
+            REPLY_STREAM,
+            subject,
+            HeaderMap::new(),
+            encode(reply),
+            largest,
+        );
+        posted.await.map(drop)
+    }
+
+    fn unfit(&self, fault: Fault) -> Rest {
+        self.shift.end_for(&fault);
+        Rest::Unfit(fault)
     }
 
     async fn run(&self, batch: Batch) -> (Vec<TestResult>, Rest) {
@@ -127,31 +177,52 @@ impl Held {
             _ => {}
         }
         let files = batch.task.files_with(&batch.cases);
-        if let Err(trouble) = self.station.transfer.receive(files, &batch.enclosed).await {
-            return (Vec::new(), Rest::Undelivered(trouble.0));
+        match self.shift.transfer.receive(files, &batch.enclosed).await {
+            Ok(()) => {}
+            Err(Trouble::Store(error)) => return (Vec::new(), self.unfit(Fault::new(None, error))),
+            Err(trouble) => return (Vec::new(), Rest::Undelivered(trouble.to_string())),
         }
-        let station = self.station.clone();
-        match tokio::task::spawn_blocking(move || run_for_a_slice(&station, batch)).await {
-            Ok(results) => (results, Rest::HandedBack),
+        let shift = self.shift.clone();
+        match tokio::task::spawn_blocking(move || run_and_check(&shift, &batch)).await {
+            Ok((results, None)) => (results, Rest::HandedBack),
+            Ok((results, Some(fault))) => (results, self.unfit(fault)),
             Err(error) => given_up(format!("the worker failed: {error}")),
         }
     }
 }
 
-fn run_for_a_slice(station: &Station, batch: Batch) -> Vec<TestResult> {
+/// A failure is a result only if the machine is found sound after it.
+fn run_and_check(shift: &Shift, batch: &Batch) -> (Vec<TestResult>, Option<Fault>) {
+    let mut results = run_for_a_slice(shift, batch);
+    let has_failed = |result: &TestResult| result.verdict != Verdict::Accepted;
+    let Some(first) = results.iter().position(has_failed) else {
+        return (results, None);
+    };
+    let files = batch.task.files_with(&batch.cases[first..results.len()]);
+    let fault = shift
+        .machine
+        .check(&batch.task, &files, &results[first..])
+        .err();
+    if fault.is_some() {
+        results.truncate(first);
+    }
+    (results, fault)
+}
+
+fn run_for_a_slice(shift: &Shift, batch: &Batch) -> Vec<TestResult> {
     let started = Instant::now();
-    let due =
-        |index: usize| !station.is_stopping() && (index == 0 || started.elapsed() < TIME_SLICE);
+    let due = |index: usize| !shift.is_ending() && (index == 0 || started.elapsed() < TIME_SLICE);
     let cases = batch
         .cases
-        .into_iter()
+        .iter()
         .enumerate()
         .take_while(|(index, _)| due(*index));
     let jobs = cases.map(|(_, case)| Job {
         task: batch.task.clone(),
-        case,
+        case: case.clone(),
     });
-    jobs.map_while(|job| station.local.run(&job).ok()).collect()
+    jobs.map_while(|job| shift.machine.local.run(&job).ok())
+        .collect()
 }
 
 impl Drop for Held {

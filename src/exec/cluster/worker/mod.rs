@@ -1,47 +1,40 @@
 //! `judge worker`: takes batches from the queues that it can serve, one for each free slot.
 
 mod batch;
+mod machine;
 mod queues;
+mod recovery;
+mod shift;
 
 use std::collections::HashSet;
+use std::pin::pin;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use async_nats::Subscriber;
 use futures_util::StreamExt;
 use tokio::signal::unix::{SignalKind, signal};
-use tokio::sync::{Semaphore, watch};
+use tokio::sync::watch;
 
 use super::link::Link;
-use super::protocol::{Greeting, HELLO, Profile, VERSION, WAKE, encode};
+use super::protocol::{Greeting, HELLO, Profile, VERSION, WAKE};
 use super::transfer::Transfer;
 use super::{Address, Notify, runtime};
-use crate::exec::{ExecError, Executor, Local};
-use crate::store::Store;
+use crate::exec::{ExecError, Executor};
 use crate::text::{counted, one_line};
-use batch::Held;
-use queues::Queues;
+pub use machine::{Machine, Setup};
+use recovery::Recovery;
+use shift::Shift;
 
 /// On SIGTERM, running jobs get this long before they are handed back; handing back gets as long again.
 const GRACE: Duration = Duration::from_secs(4);
 
 pub struct Worker {
-    pub local: Local,
-    pub store: Arc<Store>,
+    pub machine: Machine,
     /// The default is the host's name and the process id.
     pub name: Option<String>,
-    pub slots: usize,
     pub notify: Notify,
-}
-
-/// What the slots share.
-struct Station {
-    local: Local,
-    link: Link,
-    transfer: Transfer,
-    profile: Profile,
-    notify: Notify,
-    stopping: watch::Sender<bool>,
 }
 
 pub(super) fn default_name() -> String {
@@ -57,141 +50,130 @@ impl Worker {
     /// Works until SIGTERM or Ctrl-C.
     pub fn serve(self, address: &Address) -> Result<(), ExecError> {
         let Self {
-            local,
-            store,
+            machine,
             name,
-            slots,
             notify,
         } = self;
-        let toolchains = local.toolchains();
+        let toolchains = machine.local.toolchains();
         runtime()?.block_on(async {
             let link = Link::open(address, notify.clone()).await?;
-            let profile = Profile {
+            let profile = watch::Sender::new(Profile {
                 protocol: VERSION,
                 name: one_line(name.unwrap_or_else(default_name)),
                 id: link.fresh_id(),
-                slots,
-                isolation: local.isolation(),
+                slots: machine.setup.settings.jobs,
+                isolation: machine.local.isolation(),
                 toolchains,
-            };
-            let transfer = Transfer::new(link.clone(), store);
-            let stopping = watch::Sender::new(false);
-            Arc::new(Station {
-                local,
-                link,
-                transfer,
-                profile,
-                notify,
-                stopping,
-            })
-            .serve()
-            .await
-        })
+                faults: Vec::new(),
+            });
+            work_shifts(machine, link, profile, notify.clone()).await
+        })?;
+        notify("stopped");
+        Ok(())
     }
 }
 
-impl Station {
-    async fn serve(self: Arc<Self>) -> Result<(), ExecError> {
-        let failed = |error: &dyn std::error::Error| {
-            ExecError::Unavailable(format!("the worker can't start: {error}"))
-        };
-        let mut terminate = signal(SignalKind::terminate()).map_err(|e| failed(&e))?;
-        let mut interrupt = signal(SignalKind::interrupt()).map_err(|e| failed(&e))?;
-        let wakes = self
-            .link
-            .client
-            .subscribe(WAKE)
-            .await
-            .map_err(|e| failed(&e))?;
-        let hellos = self
-            .link
-            .client
-            .subscribe(HELLO)
-            .await
-            .map_err(|e| failed(&e))?;
-        self.link.client.flush().await.map_err(|e| failed(&e))?;
-        let greeter = tokio::spawn(self.clone().answer_hellos(hellos));
-        let mut work = tokio::spawn(self.clone().work(wakes));
-        self.announce();
+async fn work_shifts(
+    mut machine: Machine,
+    link: Link,
+    profile: watch::Sender<Profile>,
+    notify: Notify,
+) -> Result<(), ExecError> {
+    let mut terminate = signal(SignalKind::terminate()).map_err(cannot_start)?;
+    let mut interrupt = signal(SignalKind::interrupt()).map_err(cannot_start)?;
+    let hellos = link.client.subscribe(HELLO).await.map_err(cannot_start)?;
+    let greeter = tokio::spawn(answer_hellos(
+        hellos,
+        link.clone(),
+        profile.subscribe(),
+        notify.clone(),
+    ));
+    let mut stop = pin!(async {
         tokio::select! {
             _ = terminate.recv() => {}
             _ = interrupt.recv() => {}
-            _ = &mut work => return Err(ExecError::Unavailable("the worker stopped taking jobs".into())),
         }
         greeter.abort();
-        self.stopping.send_replace(true);
-        if tokio::time::timeout(GRACE, &mut work).await.is_err() {
-            self.local.cancel();
-            _ = tokio::time::timeout(GRACE, work).await;
-        }
-        (self.notify)("stopped");
-        Ok(())
-    }
-
-    fn announce(&self) {
-        let Profile {
-            name,
-            slots,
-            isolation,
-            toolchains,
-            ..
-        } = &self.profile;
-        let languages: Vec<&str> = toolchains.keys().map(String::as_str).collect();
-        (self.notify)(&format!(
-            "worker {name} is ready at {}: {}, {} isolation; {}",
-            self.link.address,
-            counted(*slots, "slot"),
-            isolation.name(),
-            languages.join(", "),
-        ));
-    }
-
-    async fn answer_hellos(self: Arc<Self>, mut hellos: Subscriber) {
-        let mut strangers = HashSet::new();
-        while let Some(hello) = hellos.next().await {
-            if let Ok(Greeting { protocol, name }) = serde_json::from_slice(&hello.payload)
-                && protocol != VERSION
-                && strangers.insert(protocol)
-            {
-                let name = one_line(name);
-                (self.notify)(&format!(
-                    "grader {name} is refused: it speaks protocol {protocol}, and this worker {VERSION}"
-                ));
-            }
-            if let Some(inbox) = hello.reply {
-                _ = self
-                    .link
-                    .client
-                    .publish(inbox, encode(&self.profile).into())
-                    .await;
+    });
+    let mut recovery = Recovery::new(machine.setup.clone(), profile.clone(), notify.clone());
+    loop {
+        let wakes = link.client.subscribe(WAKE).await.map_err(cannot_start)?;
+        let shift = Arc::new(Shift {
+            transfer: Transfer::new(link.clone(), machine.store.clone()),
+            machine,
+            link: link.clone(),
+            profile: profile.clone(),
+            notify: notify.clone(),
+            ending: watch::Sender::new(false),
+            was_useful: false.into(),
+        });
+        // So that the server knows of the subscriptions before anyone is told to count on them.
+        _ = tokio::time::timeout(GRACE, link.client.flush()).await;
+        let mut work = tokio::spawn(shift.clone().work(wakes));
+        announce(&profile.borrow(), &link, &notify);
+        tokio::select! {
+            ended = &mut work => ended.map_err(|_| ExecError::Unavailable("the worker stopped taking jobs".into()))?,
+            () = &mut stop => {
+                shift.end();
+                if tokio::time::timeout(GRACE, &mut work).await.is_err() {
+                    shift.machine.cancel();
+                    _ = tokio::time::timeout(GRACE, work).await;
+                }
+                return Ok(());
             }
         }
+        let was_useful = shift.was_useful.load(Ordering::Relaxed);
+        // The old machine must let go of the cache first.
+        drop(shift);
+        machine = tokio::select! {
+            machine = recovery.next_machine(was_useful) => machine,
+            () = &mut stop => return Ok(()),
+        };
     }
+}
 
-    /// Ends when the worker is stopping and all its batches are settled.
-    async fn work(self: Arc<Self>, wakes: Subscriber) {
-        let slots = Arc::new(Semaphore::new(self.profile.slots));
-        let all = self.profile.slots as u32;
-        let mut queues = Queues::new(self.clone(), wakes);
-        while let Ok(slot) = slots.clone().acquire_owned().await
-            && let Some((queue, message)) = queues.next().await
+fn cannot_start(error: impl std::error::Error) -> ExecError {
+    ExecError::Unavailable(format!("the worker can't start: {error}"))
+}
+
+fn announce(profile: &Profile, link: &Link, notify: &Notify) {
+    let is_sound = |id: &&String| {
+        profile
+            .faults
+            .iter()
+            .all(|fault| fault.language.as_ref() != Some(id))
+    };
+    let languages = profile.toolchains.keys().filter(is_sound);
+    notify(&format!(
+        "worker {} is ready at {}: {}, {} isolation; {}",
+        profile.name,
+        link.address,
+        counted(profile.slots, "slot"),
+        profile.isolation.name(),
+        Vec::from_iter(languages.map(String::as_str)).join(", "),
+    ));
+}
+
+async fn answer_hellos(
+    mut hellos: Subscriber,
+    link: Link,
+    profile: watch::Receiver<Profile>,
+    notify: Notify,
+) {
+    let mut strangers = HashSet::new();
+    while let Some(hello) = hellos.next().await {
+        if let Ok(Greeting { protocol, name }) = serde_json::from_slice(&hello.payload)
+            && protocol != VERSION
+            && strangers.insert(protocol)
         {
-            let held = Held::new(self.clone(), queue, message);
-            if held.was_lost_before() {
-                // Alone, so that if it kills this worker too, no innocent job shares the blame.
-                let _others = slots.acquire_many(all - 1).await;
-                held.settle().await;
-            } else {
-                tokio::spawn(async move {
-                    held.settle().await;
-                    drop(slot);
-                });
-            }
+            let name = one_line(name);
+            notify(&format!(
+                "grader {name} is refused: it speaks protocol {protocol}, and this worker {VERSION}"
+            ));
         }
-        _ = slots.acquire_many(all).await;
-    }
-
-    fn is_stopping(&self) -> bool {
-        *self.stopping.borrow()
+        if let Some(inbox) = hello.reply {
+            let answer = profile.borrow().encode_within(link.client.max_payload());
+            _ = link.client.publish(inbox, answer.into()).await;
+        }
     }
 }

@@ -10,15 +10,17 @@ use async_nats::jetstream::consumer::PullConsumer;
 use futures_util::{FutureExt, StreamExt};
 use tokio::time::timeout;
 
-use super::Station;
-use crate::exec::cluster::protocol::Queue;
+use super::shift::Shift;
+use crate::exec::cluster::protocol::{Fault, Queue};
 
 /// A queue whose graders have been silent for this long is no longer asked.
 const INTEREST: Duration = Duration::from_secs(15);
 const REQUEST: Duration = Duration::from_secs(3);
+/// Requests for a batch that may fail in a row.
+const MOST_FAILURES: u32 = 3;
 
 pub struct Queues {
-    station: Arc<Station>,
+    shift: Arc<Shift>,
     wakes: Subscriber,
     /// Asked in turn, so that none starves.
     known: VecDeque<Known>,
@@ -28,21 +30,22 @@ struct Known {
     queue: Queue,
     consumer: Option<PullConsumer>,
     heard: Instant,
+    failures: u32,
 }
 
 impl Queues {
-    pub fn new(station: Arc<Station>, wakes: Subscriber) -> Self {
+    pub fn new(shift: Arc<Shift>, wakes: Subscriber) -> Self {
         Self {
-            station,
+            shift,
             wakes,
             known: VecDeque::new(),
         }
     }
 
-    /// `None` once the worker is stopping.
+    /// `None` once the shift is ending.
     pub async fn next(&mut self) -> Option<(Queue, Message)> {
-        let mut stopping = self.station.stopping.subscribe();
-        while !self.station.is_stopping() {
+        let mut ending = self.shift.ending.subscribe();
+        while !self.shift.is_ending() {
             while let Some(Some(wake)) = self.wakes.next().now_or_never() {
                 self.hear(&wake.payload);
             }
@@ -51,7 +54,7 @@ impl Queues {
             }
             tokio::select! {
                 wake = self.wakes.next() => self.hear(&wake?.payload),
-                _ = stopping.wait_for(|stopping| *stopping) => {}
+                _ = ending.wait_for(|ending| *ending) => {}
             }
         }
         None
@@ -64,11 +67,12 @@ impl Queues {
         let heard = Instant::now();
         if let Some(known) = self.known.iter_mut().find(|known| known.queue == queue) {
             known.heard = heard;
-        } else if self.station.profile.environment(&queue).is_some() {
+        } else if self.shift.profile.borrow().can_serve(&queue) {
             self.known.push_front(Known {
                 queue,
                 consumer: None,
                 heard,
+                failures: 0,
             });
         }
     }
@@ -80,22 +84,36 @@ impl Queues {
             let known = self
                 .known
                 .back_mut()
-                .filter(|_| self.station.link.is_connected())?;
-            match timeout(REQUEST, ask(&self.station, known)).await {
-                Ok(Ok(Some(message))) => return Some((known.queue.clone(), message)),
-                Ok(Ok(None)) => {}
-                // A restarted server may have lost it.
-                _ => known.consumer = None,
+                .filter(|_| self.shift.link.is_connected())?;
+            let answer = timeout(REQUEST, ask(&self.shift, known)).await;
+            match answer.unwrap_or_else(|_| Err("no answer came".into())) {
+                Ok(found) => {
+                    known.failures = 0;
+                    if let Some(message) = found {
+                        return Some((known.queue.clone(), message));
+                    }
+                }
+                Err(error) => {
+                    // A restarted server may have lost it.
+                    known.consumer = None;
+                    known.failures += u32::from(self.shift.link.is_connected());
+                    if known.failures >= MOST_FAILURES {
+                        let why = format!("the server gives it no batch: {error}");
+                        self.shift.end_for(&Fault::new(None, why));
+                    }
+                }
             }
         }
         None
     }
 }
 
-async fn ask(station: &Station, known: &mut Known) -> Result<Option<Message>, async_nats::Error> {
-    let consumer = match &mut known.consumer {
-        Some(consumer) => consumer,
-        none => none.insert(station.link.job_consumer(&known.queue).await?),
+async fn ask(shift: &Shift, known: &mut Known) -> Result<Option<Message>, async_nats::Error> {
+    if known.consumer.is_none() {
+        known.consumer = shift.link.job_consumer(&known.queue).await?;
+    }
+    let Some(consumer) = &known.consumer else {
+        return Ok(None);
     };
     consumer
         .fetch()

@@ -1,6 +1,8 @@
 //! Seeing one set of jobs through the cluster: batches out, replies in, and recovery from losses.
 
-use std::collections::{HashMap, HashSet};
+mod shipping;
+
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -8,16 +10,23 @@ use async_nats::jetstream::Message;
 use futures_util::StreamExt;
 
 use super::grader::Grader;
-use super::link::Trouble;
+use super::parcel::parcel_of;
 use super::plan::{Plan, Shipment, Waiting};
-use super::protocol::{Batch, Queue, Reply, Rest, WAKE, encode};
+use super::protocol::{Queue, Reply, Rest};
+use super::roster::Roster;
+use super::trouble::Trouble;
 use crate::exec::{ExecError, Sink};
 use crate::model::{Job, TestResult};
 use crate::text::printable;
+use shipping::{PAUSE, Shipping};
 
 const TICK: Duration = Duration::from_secs(1);
 /// How long a server or a queue's workers may be gone.
 const PATIENCE: Duration = Duration::from_secs(60);
+/// How long all workers of a queue may be unfit. What they can mend by themselves takes less.
+const UNFIT_PATIENCE: Duration = Duration::from_secs(10);
+/// A message names the faults of this many workers.
+const FAULTS_SHOWN: usize = 3;
 /// Requests that a server which is there may refuse in a row.
 const MOST_REFUSALS: u32 = 5;
 const MOST_MISSES: u8 = 3;
@@ -27,8 +36,10 @@ pub struct Dispatch<'a> {
     jobs: &'a [Job],
     sink: &'a dyn Sink,
     plan: Plan<'a>,
-    with_consumer: HashSet<Arc<Queue>>,
+    shipping: Shipping,
     unserved_since: HashMap<Arc<Queue>, Instant>,
+    /// Only a result ends this, since a worker may seem fit again and again.
+    unfit_since: HashMap<Arc<Queue>, Instant>,
     last_connected: Instant,
     refusals: u32,
 }
@@ -40,7 +51,8 @@ impl<'a> Dispatch<'a> {
             grader,
             jobs,
             sink,
-            with_consumer: HashSet::new(),
+            shipping: Shipping::default(),
+            unfit_since: HashMap::new(),
             unserved_since: HashMap::new(),
             last_connected: Instant::now(),
             refusals: 0,
@@ -52,7 +64,7 @@ impl<'a> Dispatch<'a> {
         let mut ticks = tokio::time::interval_at(tokio::time::Instant::now() + TICK, TICK);
         ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         loop {
-            if self.is_in_step() {
+            if self.grader.is_in_step() {
                 let shipped = self.ship_more().await;
                 self.note(shipped)?;
             }
@@ -65,8 +77,10 @@ impl<'a> Dispatch<'a> {
                 _ = ticks.tick() => self.tick().await?,
                 reply = self.grader.replies.next(), if self.grader.in_step_at.is_some() => match reply {
                     Some(Ok(message)) => self.take(message).await?,
-                    _ => self.grader.in_step_at = None,
+                    Some(Err(error)) => self.note(Err(Trouble::failed(error)))?,
+                    None => self.grader.in_step_at = None,
                 },
+                _ = tokio::time::sleep(PAUSE), if self.shipping.is_held_up() => {}
             }
         }
     }
@@ -74,11 +88,10 @@ impl<'a> Dispatch<'a> {
     /// Jobs that no worker could ever take are `JE` at once.
     async fn refuse_unknown_languages(&mut self) -> Result<(), ExecError> {
         for queue in self.plan.busy_queues() {
-            if self.grader.founders.slots(&queue) == 0 && self.grader.roster.slots(&queue) == 0 {
-                self.grader
-                    .call_roll(TICK, |roster| roster.slots(&queue) > 0)
-                    .await;
-                if self.grader.roster.slots(&queue) == 0 {
+            let is_known = |roster: &Roster| !roster.environments(&queue).is_empty();
+            if !is_known(&self.grader.founders) && !is_known(&self.grader.roster) {
+                self.grader.call_roll(TICK, is_known).await;
+                if !is_known(&self.grader.roster) {
                     let advice = "install the toolchain on a worker, where `judge doctor` says how, and restart it";
                     self.abandon(
                         &queue,
@@ -95,25 +108,27 @@ impl<'a> Dispatch<'a> {
         jobs.try_for_each(|job| self.sink.take(job, TestResult::judge_error(why)))
     }
 
-    fn is_in_step(&self) -> bool {
-        self.grader.link.is_connected()
-            && self.grader.in_step_at == Some(self.grader.link.connections())
-    }
-
     /// After any failed request, all that is out is sent again at the next tick.
     fn note(&mut self, outcome: Result<(), Trouble>) -> Result<(), ExecError> {
-        let Err(trouble) = outcome else {
-            return Ok(());
+        let why = match outcome {
+            Ok(()) => return Ok(()),
+            Err(Trouble::Store(error)) => return Err(error.into()),
+            Err(Trouble::OverLimit(why)) => {
+                format!("{why}; raise that limit, or judge without --cluster")
+            }
+            Err(trouble) => {
+                self.grader.in_step_at = None;
+                self.refusals += u32::from(self.grader.link.is_connected());
+                if self.refusals < MOST_REFUSALS {
+                    return Ok(());
+                }
+                trouble.to_string()
+            }
         };
-        self.grader.in_step_at = None;
-        self.refusals += u32::from(self.grader.link.is_connected());
-        if self.refusals < MOST_REFUSALS {
-            return Ok(());
-        }
         let address = &self.grader.link.address;
-        Err(ExecError::Unavailable(format!(
-            "can't hand jobs to the server at {address}: {trouble}"
-        )))
+        Err(ExecError::Unavailable(printable(format!(
+            "can't go on with the server at {address}: {why}"
+        ))))
     }
 
     async fn tick(&mut self) -> Result<(), ExecError> {
@@ -129,7 +144,7 @@ impl<'a> Dispatch<'a> {
             };
         }
         self.last_connected = Instant::now();
-        if !self.is_in_step() {
+        if !self.grader.is_in_step() {
             let recovered = self.recover().await;
             return self.note(recovered);
         }
@@ -139,13 +154,31 @@ impl<'a> Dispatch<'a> {
             self.wake(&queue).await;
             self.watch_workers(queue)?;
         }
-        Ok(())
+        let is_abandoned = |number| !self.plan.out.contains_key(&number);
+        self.grader.outbox.withdraw(is_abandoned).await;
+        let audited = self.audit().await;
+        self.note(audited)
     }
 
     fn watch_workers(&mut self, queue: Arc<Queue>) -> Result<(), ExecError> {
         if self.grader.roster.slots(&queue) > 0 {
             self.unserved_since.remove(&queue);
             return Ok(());
+        }
+        let faults = self.grader.roster.faults(&queue);
+        if !faults.is_empty() {
+            let since = self.unfit_since.entry(queue.clone());
+            if since.or_insert_with(Instant::now).elapsed() < UNFIT_PATIENCE {
+                return Ok(());
+            }
+            let faults = Vec::from_iter(faults.into_iter().take(FAULTS_SHOWN)).join("\n");
+            return self.abandon(
+                &queue,
+                &format!(
+                    "no worker with {} is fit to judge:\n{faults}",
+                    needs(&queue)
+                ),
+            );
         }
         let since = *self
             .unserved_since
@@ -167,104 +200,55 @@ impl<'a> Dispatch<'a> {
         Ok(())
     }
 
-    /// The server may have restarted and lost anything. It drops the batches that it still knows.
-    async fn recover(&mut self) -> Result<(), Trouble> {
-        let connections = self.grader.link.connections();
-        self.grader.link.create_streams().await?;
-        self.grader.replies = Grader::listen(&self.grader.link, self.grader.id).await?;
-        self.grader.transfer.forget_sent().await;
-        self.with_consumer.clear();
-        for number in Vec::from_iter(self.plan.out.keys().copied()) {
-            self.ship(number).await?;
-        }
-        self.grader.in_step_at = Some(connections);
-        Ok(())
-    }
-
-    async fn ship_more(&mut self) -> Result<(), Trouble> {
-        for queue in self.plan.busy_queues() {
-            let slots = self.grader.roster.slots(&queue).max(1);
-            while let Some(shipment) = self.plan.next(&queue, slots, self.sink) {
-                self.grader.batches_made += 1;
-                self.plan.out.insert(self.grader.batches_made, shipment);
-                self.ship(self.grader.batches_made).await?;
-            }
-        }
-        Ok(())
-    }
-
-    async fn ship(&mut self, number: u64) -> Result<(), Trouble> {
-        let Shipment { queue, jobs } = &self.plan.out[&number];
-        let Grader {
-            link, transfer, id, ..
-        } = &*self.grader;
-        if !self.with_consumer.contains(queue) {
-            link.job_consumer(queue).await?;
-            self.with_consumer.insert(queue.clone());
-        }
-        let task = self.jobs[jobs[0].job].task.clone();
-        let cases: Vec<_> = jobs
-            .iter()
-            .map(|waiting| self.jobs[waiting.job].case.clone())
-            .collect();
-        let again = jobs.iter().any(|waiting| waiting.misses > 0);
-        let enclosed = transfer.send(task.files_with(&cases), again).await?;
-        let payload = transfer
-            .pack(&Batch {
-                grader: *id,
-                number,
-                task,
-                cases,
-                enclosed,
-            })
-            .await?;
-        link.store(queue.subject(), Some(format!("{id}-{number}")), payload)
-            .await?;
-        self.wake(queue).await;
-        Ok(())
-    }
-
-    /// One that is lost is made up for at the next tick.
-    async fn wake(&self, queue: &Queue) {
-        _ = self
-            .grader
-            .link
-            .client
-            .publish(WAKE, encode(queue).into())
-            .await;
-    }
-
     async fn take(&mut self, message: Message) -> Result<(), ExecError> {
-        // Left unacknowledged, it comes again.
-        let mut reply = match self.grader.transfer.unpack::<Reply>(&message.payload).await {
-            Ok(Ok(reply)) => reply,
+        match self.grader.link.unpack::<Reply>(&message).await {
+            Ok(Ok(reply)) => self.take_reply(reply).await?,
             Ok(Err(error)) => {
                 let why = format!(
                     "a worker's reply can't be read: {error}; install the same judge on all machines"
                 );
                 return Err(ExecError::Unavailable(why));
             }
+            // An audit finds its batch unanswered.
+            Err(Trouble::Missing(_)) => {}
+            // Left unacknowledged, it comes again.
             Err(trouble) => return self.note(Err(trouble)),
-        };
-        if let Some(shipment) = self.plan.out.remove(&reply.number) {
-            self.refusals = 0;
-            let files = reply
-                .results
-                .iter()
-                .flat_map(TestResult::files)
-                .map(|(_, digest)| *digest);
-            if let Err(trouble) = self
-                .grader
-                .transfer
-                .receive(Vec::from_iter(files), &reply.enclosed)
-                .await
-            {
-                (reply.results, reply.rest) = (Vec::new(), Rest::Undelivered(trouble.0));
-            }
-            self.settle(&shipment, reply)?;
         }
         _ = message.ack().await;
+        self.grader.link.remove_parcel(parcel_of(&message)).await;
         Ok(())
+    }
+
+    async fn take_reply(&mut self, mut reply: Reply) -> Result<(), ExecError> {
+        self.grader.outbox.forget(reply.number);
+        let Some(shipment) = self.plan.out.remove(&reply.number) else {
+            return Ok(());
+        };
+        self.refusals = 0;
+        let files = reply.results.iter().flat_map(TestResult::files);
+        let files = Vec::from_iter(files.map(|(_, digest)| *digest));
+        match self.grader.transfer.receive(files, &reply.enclosed).await {
+            Ok(()) => {}
+            Err(Trouble::Store(error)) => return Err(error.into()),
+            Err(trouble) => reply.replace_results(Rest::Undelivered(trouble.to_string())),
+        }
+        self.shipping.note_reply(!reply.results.is_empty());
+        if !reply.results.is_empty() {
+            self.unfit_since.remove(&shipment.queue);
+        }
+        match &reply.rest {
+            Rest::Unfit(fault) => {
+                self.grader
+                    .roster
+                    .note_fault(reply.worker, fault, &self.grader.notify)
+            }
+            Rest::NoRoom(why) => {
+                let waits = self.run_short(shipment.queue.clone(), why.clone()).await;
+                self.note(waits)?;
+            }
+            _ => {}
+        }
+        self.settle(&shipment, reply)
     }
 
     fn settle(&mut self, shipment: &Shipment, reply: Reply) -> Result<(), ExecError> {
@@ -288,7 +272,7 @@ impl<'a> Dispatch<'a> {
         let mut again = Vec::new();
         for &waiting in rest {
             match &reply.rest {
-                Rest::HandedBack => again.push(waiting),
+                Rest::HandedBack | Rest::Unfit(_) | Rest::NoRoom(_) => again.push(waiting),
                 Rest::Suspected => again.push(Waiting {
                     suspected: true,
                     ..waiting

@@ -1,0 +1,216 @@
+//! Files on the server by hash, in the layout of a NATS object store.
+//!
+//! The client's own object store doesn't do for a server with limits: each download leaves a consumer
+//! behind, and a refused upload leaves its chunks under a name that the caller never learns.
+
+use std::io::{Read, Seek, SeekFrom};
+
+use async_nats::jetstream::message::StreamMessage;
+use async_nats::jetstream::object_store::ObjectInfo;
+use async_nats::jetstream::stream::{
+    Config, DirectGetErrorKind, DiscardPolicy, RawMessageErrorKind, Stream,
+};
+use async_nats::{HeaderMap, header};
+use serde_json::json;
+
+use super::limits::{cap, caps_in_words};
+use super::link::{FILE_STREAM, Link, MESSAGE_LIFE};
+use super::protocol::encode;
+use super::trouble::Trouble;
+use crate::model::Digest;
+use crate::store::Content;
+use crate::text::units::size;
+
+const NAME: &str = "judge-files";
+const LARGEST_CHUNK: usize = 512 << 10;
+/// In an object's metadata: the sequence number of its first chunk, which spares the server a search.
+const FIRST_CHUNK: &str = "first-chunk";
+
+pub struct Bucket<'a> {
+    link: &'a Link,
+    stream: Stream,
+}
+
+pub fn config() -> Config {
+    Config {
+        name: FILE_STREAM.into(),
+        subjects: vec![chunk_subject(">"), format!("$O.{NAME}.M.>")],
+        max_age: 7 * MESSAGE_LIFE,
+        discard: DiscardPolicy::New,
+        allow_rollup: true,
+        allow_direct: true,
+        ..Default::default()
+    }
+}
+
+impl<'a> Bucket<'a> {
+    pub async fn open(link: &'a Link) -> Result<Self, Trouble> {
+        let stream = link.jetstream.get_stream(FILE_STREAM).await;
+        let stream = stream.map_err(Trouble::failed)?;
+        Ok(Self { link, stream })
+    }
+
+    fn config(&self) -> &Config {
+        &self.stream.cached_info().config
+    }
+
+    pub async fn contains(&self, digest: Digest) -> bool {
+        self.info(digest).await.is_ok()
+    }
+
+    /// Stores all of the file, or nothing.
+    pub async fn put(&self, digest: Digest, mut content: Content) -> Result<(), Trouble> {
+        let bytes = content.seek(SeekFrom::End(0)).map_err(Trouble::failed)?;
+        content.rewind().map_err(Trouble::failed)?;
+        let id = format!("{:.22}", self.link.fresh_id().to_string());
+        let stored = match cap(self.config().max_bytes) {
+            Some(most) if most <= bytes => Err(Trouble::OverLimit(caps_in_words(self.config()))),
+            _ => self.write(digest, &id, content, bytes).await,
+        };
+        if stored.is_err() && self.link.is_connected() {
+            _ = self.stream.purge().filter(chunk_subject(&id)).await;
+        }
+        stored.map_err(|trouble| trouble.context(format!("a file of {} was refused", size(bytes))))
+    }
+
+    async fn write(
+        &self,
+        digest: Digest,
+        id: &str,
+        mut content: Content,
+        bytes: u64,
+    ) -> Result<(), Trouble> {
+        let chunk_size = self.link.largest_payload(self.config()).min(LARGEST_CHUNK) as u64;
+        let (chunks, mut first) = (bytes.div_ceil(chunk_size), None);
+        for _ in 0..chunks {
+            let mut chunk = Vec::with_capacity(chunk_size.min(bytes) as usize);
+            let read = (&mut content).take(chunk_size).read_to_end(&mut chunk);
+            read.map_err(Trouble::failed)?;
+            let stored = self
+                .link
+                .store(FILE_STREAM, chunk_subject(id), HeaderMap::new(), chunk);
+            first.get_or_insert(stored.await?);
+        }
+        let info = json!({
+            "bucket": NAME,
+            "name": digest.to_string(),
+            "nuid": id,
+            "size": bytes,
+            "chunks": chunks,
+            "metadata": { FIRST_CHUNK: first.unwrap_or(1).to_string() },
+        });
+        let mut replacing = HeaderMap::new();
+        replacing.insert(header::NATS_ROLLUP, "sub");
+        let stored = self
+            .link
+            .store(FILE_STREAM, info_subject(digest), replacing, encode(&info));
+        stored.await.map(drop)
+    }
+
+    /// Hands the file to `take` in chunks, which are to be trusted only if it ends well.
+    /// A damaged copy is removed, so that its sender replaces it.
+    pub async fn get(
+        &self,
+        digest: Digest,
+        take: impl FnMut(&[u8]) -> Result<(), Trouble>,
+    ) -> Result<(), Trouble> {
+        let info = self.info(digest).await?;
+        let read = self.read(digest, &info, take).await;
+        if let Err(Trouble::Missing(_)) = read
+            && self
+                .info(digest)
+                .await
+                .is_ok_and(|now| now.nuid == info.nuid)
+        {
+            self.remove(digest).await;
+        }
+        read
+    }
+
+    async fn read(
+        &self,
+        digest: Digest,
+        info: &ObjectInfo,
+        mut take: impl FnMut(&[u8]) -> Result<(), Trouble>,
+    ) -> Result<(), Trouble> {
+        let first = info.metadata.get(FIRST_CHUNK);
+        let mut from = first.and_then(|first| first.parse().ok()).unwrap_or(1);
+        let mut hasher = blake3::Hasher::new();
+        for _ in 0..info.chunks {
+            let chunk = self.message(&chunk_subject(&info.nuid), Some(from)).await?;
+            hasher.update(&chunk.payload);
+            take(&chunk.payload)?;
+            from = chunk.sequence + 1;
+        }
+        match Digest::from(hasher.finalize()) == digest {
+            true => Ok(()),
+            false => Err(Trouble::Missing(
+                "its content doesn't match its hash".into(),
+            )),
+        }
+    }
+
+    /// What resists expires by itself.
+    pub async fn remove(&self, digest: Digest) {
+        if let Ok(info) = self.info(digest).await {
+            for subject in [info_subject(digest), chunk_subject(&info.nuid)] {
+                _ = self.stream.purge().filter(subject).await;
+            }
+        }
+    }
+
+    async fn info(&self, digest: Digest) -> Result<ObjectInfo, Trouble> {
+        let message = self.message(&info_subject(digest), None).await?;
+        let info = serde_json::from_slice::<ObjectInfo>(&message.payload).ok();
+        info.filter(|info| !info.deleted)
+            .ok_or_else(|| self.missing())
+    }
+
+    /// The subject's first message `from` a sequence number on, or else its last.
+    async fn message(&self, subject: &str, from: Option<u64>) -> Result<StreamMessage, Trouble> {
+        if self.config().allow_direct {
+            let request = self.stream.direct_get_builder();
+            let request = match from {
+                Some(from) => request.next_by_subject(subject).sequence(from),
+                None => request.last_by_subject(subject),
+            };
+            return request.send().await.map_err(|error| match error.kind() {
+                DirectGetErrorKind::NotFound => self.missing(),
+                _ => Trouble::failed(error),
+            });
+        }
+        let request = self.stream.raw_message_builder();
+        let request = match from {
+            Some(from) => request.next_by_subject(subject).sequence(from),
+            None => request.last_by_subject(subject),
+        };
+        request.send().await.map_err(|error| match error.kind() {
+            RawMessageErrorKind::NoMessageFound => self.missing(),
+            _ => Trouble::failed(error),
+        })
+    }
+
+    fn missing(&self) -> Trouble {
+        let caps = caps_in_words(self.config());
+        Trouble::Missing(format!("the server has not kept it; {caps}"))
+    }
+}
+
+fn chunk_subject(id: &str) -> String {
+    format!("$O.{NAME}.C.{id}")
+}
+
+/// It ends in the object's name, in URL-safe Base64.
+fn info_subject(digest: Digest) -> String {
+    const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+    let mut subject = format!("$O.{NAME}.M.");
+    for group in digest.to_string().as_bytes().chunks(3) {
+        let byte = |index| usize::from(group.get(index).copied().unwrap_or(0));
+        let bits = byte(0) << 16 | byte(1) << 8 | byte(2);
+        subject.extend((0..4).map(|place| match place <= group.len() {
+            true => char::from(DIGITS[bits >> (18 - 6 * place) & 63]),
+            false => '=',
+        }));
+    }
+    subject
+}

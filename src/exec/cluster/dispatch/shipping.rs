@@ -1,0 +1,243 @@
+//! Getting batches onto a server that may be short of room, and noticing those that it loses.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::Dispatch;
+use crate::exec::cluster::grader::Grader;
+use crate::exec::cluster::plan::{LARGEST_BATCH, Shipment};
+use crate::exec::cluster::protocol::{Batch, Queue, WAKE, encode};
+use crate::exec::cluster::trouble::Trouble;
+
+/// A queue whose batch was refused waits this long before the next try.
+pub const PAUSE: Duration = Duration::from_millis(100);
+/// How long others may keep a stream full while this grader has nothing in it.
+const BUSY_PATIENCE: Duration = Duration::from_secs(15);
+/// After this long without a reply, the grader looks whether its batches are still there.
+const AUDIT_INTERVAL: Duration = Duration::from_millis(1500);
+/// Audits that may find batches lost with no reply in between.
+const MOST_LOSSES: u32 = 4;
+
+#[derive(Default)]
+pub struct Shipping {
+    with_consumer: HashSet<Arc<Queue>>,
+    room: Room,
+    paused: HashMap<Arc<Queue>, Instant>,
+    busy_since: Option<Instant>,
+    /// Since the last reply or audit.
+    quiet_since: Option<Instant>,
+    /// Batches that the last audit missed. Their replies may have been on the way.
+    missed: HashSet<u64>,
+    losses: u32,
+}
+
+/// The state of the server's storage, and the queue that last ran short of it.
+#[derive(Clone, Default)]
+enum Room {
+    #[default]
+    Enough,
+    /// Nothing is sent until the batches that are out, which need their files, are answered.
+    Short(Arc<Queue>),
+    /// The bucket was emptied, and one job alone shows whether that is enough.
+    Emptied(Arc<Queue>),
+}
+
+impl Shipping {
+    pub fn is_held_up(&self) -> bool {
+        !self.paused.is_empty() || !matches!(self.room, Room::Enough)
+    }
+
+    pub fn note_reply(&mut self, has_results: bool) {
+        (self.busy_since, self.quiet_since, self.losses) = (None, None, 0);
+        if has_results && matches!(self.room, Room::Emptied(_)) {
+            self.room = Room::Enough;
+        }
+    }
+}
+
+impl Dispatch<'_> {
+    pub(super) async fn ship_more(&mut self) -> Result<(), Trouble> {
+        self.shipping
+            .paused
+            .retain(|_, since| since.elapsed() < PAUSE);
+        match self.shipping.room.clone() {
+            Room::Enough => {}
+            _ if !self.plan.out.is_empty() => return Ok(()),
+            Room::Short(queue) => {
+                self.grader.link.make_room().await;
+                self.grader.transfer.forget_sent().await;
+                self.shipping.room = Room::Emptied(queue.clone());
+                return self.ship_next(&queue, 1).await.map(drop);
+            }
+            Room::Emptied(queue) if self.plan.busy_queues().contains(&queue) => {
+                return self.ship_next(&queue, 1).await.map(drop);
+            }
+            Room::Emptied(_) => self.shipping.room = Room::Enough,
+        }
+        for queue in self.plan.busy_queues() {
+            while matches!(self.shipping.room, Room::Enough)
+                && self.ship_next(&queue, LARGEST_BATCH).await?
+            {}
+        }
+        Ok(())
+    }
+
+    /// `false` if the queue has no batch to send now.
+    async fn ship_next(&mut self, queue: &Arc<Queue>, most_jobs: usize) -> Result<bool, Trouble> {
+        if self.shipping.paused.contains_key(queue) || !self.grader.outbox.has_room() {
+            return Ok(false);
+        }
+        let slots = self.grader.roster.slots(queue).max(1);
+        let Some(shipment) = self.plan.next(queue, slots, most_jobs, self.sink) else {
+            return Ok(false);
+        };
+        self.grader.batches_made += 1;
+        self.plan.out.insert(self.grader.batches_made, shipment);
+        self.ship(self.grader.batches_made).await?;
+        Ok(true)
+    }
+
+    /// The jobs of a batch that finds no room go back in line.
+    async fn ship(&mut self, number: u64) -> Result<(), Trouble> {
+        let queue = self.plan.out[&number].queue.clone();
+        match self.post(number).await {
+            Ok(()) => {
+                self.shipping.busy_since = None;
+                self.wake(&queue).await;
+                Ok(())
+            }
+            Err(Trouble::Busy(why)) => {
+                self.plan.take_back(number);
+                self.shipping.paused.insert(queue, Instant::now());
+                let since = self.shipping.busy_since.get_or_insert_with(Instant::now);
+                match self.plan.out.is_empty() && since.elapsed() > BUSY_PATIENCE {
+                    true => Err(Trouble::OverLimit(why)),
+                    false => self.grader.outbox.read_caps().await,
+                }
+            }
+            Err(Trouble::NoRoom(why)) => {
+                self.plan.take_back(number);
+                self.run_short(queue, why).await
+            }
+            Err(trouble) => Err(trouble),
+        }
+    }
+
+    /// The server had no room for a batch of this queue, or for its results.
+    pub(super) async fn run_short(
+        &mut self,
+        queue: Arc<Queue>,
+        why: String,
+    ) -> Result<(), Trouble> {
+        if let Room::Emptied(_) = self.shipping.room {
+            self.grader.link.make_room().await;
+            return Err(Trouble::OverLimit(why));
+        }
+        self.shipping.room = Room::Short(queue);
+        Ok(())
+    }
+
+    async fn post(&mut self, number: u64) -> Result<(), Trouble> {
+        let Shipment { queue, jobs } = &self.plan.out[&number];
+        let Grader {
+            link,
+            transfer,
+            outbox,
+            id,
+            ..
+        } = self.grader;
+        if !self.shipping.with_consumer.contains(queue) {
+            link.create_job_consumer(queue).await?;
+            self.shipping.with_consumer.insert(queue.clone());
+        }
+        let task = self.jobs[jobs[0].job].task.clone();
+        let cases: Vec<_> = jobs
+            .iter()
+            .map(|waiting| self.jobs[waiting.job].case.clone())
+            .collect();
+        let again = jobs.iter().any(|waiting| waiting.misses > 0);
+        let batch = Batch {
+            grader: *id,
+            number,
+            enclosed: transfer.send(task.files_with(&cases), again).await?,
+            task,
+            cases,
+            largest_reply: outbox.largest_reply(),
+        };
+        outbox.post(queue, &batch).await
+    }
+
+    /// One that is lost is made up for at the next tick.
+    pub(super) async fn wake(&self, queue: &Queue) {
+        let client = &self.grader.link.client;
+        _ = client.publish(WAKE, encode(queue).into()).await;
+    }
+
+    /// The server may have restarted and lost anything. It drops the batches that it still knows.
+    pub(super) async fn recover(&mut self) -> Result<(), Trouble> {
+        let connections = self.grader.link.connections();
+        self.grader.link.create_streams().await?;
+        self.grader.outbox.read_caps().await?;
+        self.grader.replies = Grader::listen(&self.grader.link, self.grader.id).await?;
+        self.grader.transfer.forget_sent().await;
+        self.shipping.with_consumer.clear();
+        for number in Vec::from_iter(self.plan.out.keys().copied()) {
+            self.grader.outbox.forget(number);
+            self.ship(number).await?;
+        }
+        self.grader.in_step_at = Some(connections);
+        Ok(())
+    }
+
+    /// Puts back in line the batches that can no longer be answered: the server has dropped them, their
+    /// replies or their consumer.
+    pub(super) async fn audit(&mut self) -> Result<(), Trouble> {
+        let Self {
+            grader,
+            plan,
+            shipping,
+            ..
+        } = self;
+        if shipping
+            .quiet_since
+            .get_or_insert_with(Instant::now)
+            .elapsed()
+            < AUDIT_INTERVAL
+        {
+            return Ok(());
+        }
+        for queue in plan.busy_queues() {
+            if grader.link.job_consumer(&queue).await?.is_none() {
+                shipping.with_consumer.remove(&queue);
+            }
+        }
+        let mut missed = HashSet::new();
+        for (&number, shipment) in &plan.out {
+            if !shipping.with_consumer.contains(&shipment.queue)
+                || !grader.outbox.holds(number).await?
+            {
+                missed.insert(number);
+            }
+        }
+        let lost = &missed & &shipping.missed;
+        (shipping.missed, shipping.quiet_since) = (missed, Some(Instant::now()));
+        if lost.is_empty() {
+            return Ok(());
+        }
+        grader
+            .outbox
+            .withdraw(|number| lost.contains(&number))
+            .await;
+        grader.outbox.read_caps().await?;
+        lost.into_iter().for_each(|number| plan.take_back(number));
+        shipping.losses += 1;
+        if shipping.losses < MOST_LOSSES {
+            return Ok(());
+        }
+        let caps = grader.outbox.caps_in_words();
+        Err(Trouble::OverLimit(format!(
+            "it keeps dropping batches or their replies; {caps}"
+        )))
+    }
+}

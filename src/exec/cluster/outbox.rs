@@ -1,0 +1,106 @@
+//! A grader's batches while they lie in the jobs stream, which may be capped, and may drop them unannounced.
+
+use std::collections::HashMap;
+
+use async_nats::jetstream::stream::{Config, RawMessageErrorKind};
+use async_nats::{HeaderMap, header};
+use futures_util::future::join_all;
+
+use super::limits::{cap, caps_in_words};
+use super::link::{JOB_STREAM, Link, REPLY_STREAM};
+use super::parcel::Posted;
+use super::protocol::{Batch, Queue, encode};
+use super::trouble::Trouble;
+
+pub struct Outbox {
+    link: Link,
+    job_stream: Config,
+    reply_stream: Config,
+    /// The batches that have no reply yet, by number.
+    posted: HashMap<u64, Posted>,
+}
+
+impl Outbox {
+    pub async fn open(link: Link) -> Result<Self, Trouble> {
+        let mut outbox = Self {
+            link,
+            job_stream: Config::default(),
+            reply_stream: Config::default(),
+            posted: HashMap::new(),
+        };
+        outbox.read_caps().await?;
+        Ok(outbox)
+    }
+
+    /// An administrator may change them at any time.
+    pub async fn read_caps(&mut self) -> Result<(), Trouble> {
+        self.job_stream = self.link.stream_config(JOB_STREAM).await?;
+        self.reply_stream = self.link.stream_config(REPLY_STREAM).await?;
+        Ok(())
+    }
+
+    pub fn caps_in_words(&self) -> String {
+        let streams = [&self.job_stream, &self.reply_stream];
+        streams.map(caps_in_words).join(", and ")
+    }
+
+    /// Whether another batch would surely push none of this grader's out of the stream.
+    pub fn has_room(&self) -> bool {
+        let stream = &self.job_stream;
+        let counts = [stream.max_messages, stream.max_messages_per_subject];
+        let bytes = || self.posted.values().map(|posted| posted.bytes).sum::<u64>();
+        counts
+            .into_iter()
+            .filter_map(cap)
+            .all(|most| (self.posted.len() as u64) < most)
+            && cap(stream.max_bytes).is_none_or(|most| bytes() <= most / 2)
+    }
+
+    pub fn largest_reply(&self) -> usize {
+        self.link.largest_payload(&self.reply_stream)
+    }
+
+    /// The server drops the twin of a batch that it has lately stored.
+    pub async fn post(&mut self, queue: &Queue, batch: &Batch) -> Result<(), Trouble> {
+        let mut headers = HeaderMap::new();
+        let id = format!("{}-{}", batch.grader, batch.number);
+        headers.insert(header::NATS_MESSAGE_ID, id);
+        let largest = self.link.largest_payload(&self.job_stream);
+        let posted = self
+            .link
+            .post(JOB_STREAM, queue.subject(), headers, encode(batch), largest);
+        self.posted.insert(batch.number, posted.await?);
+        Ok(())
+    }
+
+    /// For a batch that has been answered, or that the server may no longer have.
+    pub fn forget(&mut self, number: u64) {
+        self.posted.remove(&number);
+    }
+
+    /// Whether the batch still waits for a worker, or is held by one.
+    pub async fn holds(&self, number: u64) -> Result<bool, Trouble> {
+        let Some(posted) = self.posted.get(&number) else {
+            return Ok(false);
+        };
+        let stream = self.link.stream(JOB_STREAM).await?;
+        match stream.get_raw_message(posted.sequence).await {
+            Ok(_) => Ok(true),
+            Err(error) if error.kind() == RawMessageErrorKind::NoMessageFound => Ok(false),
+            Err(error) => Err(Trouble::failed(error)),
+        }
+    }
+
+    /// Takes batches off the server, by number. What resists expires by itself.
+    pub async fn withdraw(&mut self, is_unwanted: impl Fn(u64) -> bool) {
+        let link = &self.link;
+        let unwanted = self.posted.extract_if(|number, _| is_unwanted(*number));
+        let remove = async |(_, posted): (u64, Posted)| {
+            if let Ok(stream) = link.stream(JOB_STREAM).await {
+                _ = stream.delete_message(posted.sequence).await;
+            }
+            link.remove_parcel(posted.parcel).await;
+        };
+        join_all(unwanted.map(remove)).await;
+    }
+}

@@ -1,0 +1,194 @@
+//! What a worker runs jobs with, and the checks that tell its own faults from those of a job.
+
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::SystemTime;
+
+use crate::compile::{Builder, Languages};
+use crate::exec::cluster::protocol::Fault;
+use crate::exec::{ExecError, Local, LocalSettings};
+use crate::model::{Digest, EXECUTABLE_LANGUAGE, Job, Limits, Program, Task, TestResult, Verdict};
+use crate::sandbox::Slots;
+use crate::store::{DISK_FULL, Store, StoreError};
+
+/// What a machine is started from.
+pub struct Setup {
+    pub settings: LocalSettings,
+    pub languages: Arc<Languages>,
+    pub cache: PathBuf,
+}
+
+/// It remembers files, builds and toolchains, so after a fault it is not mended but started anew.
+pub struct Machine {
+    pub(super) setup: Arc<Setup>,
+    pub(super) local: Local,
+    pub(super) store: Arc<Store>,
+    /// For trials of toolchains, which must not use what `local` remembers of them.
+    sandbox: Arc<Slots>,
+    /// Of the toolchains at the start, by language id.
+    fingerprints: HashMap<String, Digest>,
+    /// The key of an empty folder among the builds. If that is gone, they may be too.
+    canary: Digest,
+    /// Programs that may have failed to build, after which their compiler was seen to work.
+    vouched_for: Mutex<HashSet<Digest>>,
+}
+
+impl Machine {
+    pub fn start(setup: Arc<Setup>) -> Result<Self, ExecError> {
+        let store = Arc::new(Store::open(&setup.cache)?);
+        store.probe()?;
+        let canary = unique();
+        store.save_folder(canary, |_| Ok::<_, StoreError>(()))?;
+        let sandbox = Arc::new(Slots::start(setup.settings.sandbox(&store))?);
+        let builder = Builder::new(setup.languages.clone(), store.clone(), sandbox.clone());
+        Ok(Self {
+            fingerprints: builder.installed().into_iter().collect(),
+            local: Local::start(&setup.settings, store.clone(), setup.languages.clone())?,
+            setup,
+            store,
+            sandbox,
+            canary,
+            vouched_for: Mutex::default(),
+        })
+    }
+
+    /// Looks for a fault of this machine that could be behind these failed results of a task.
+    pub(super) fn check(
+        &self,
+        task: &Task,
+        files: &[Digest],
+        failed: &[TestResult],
+    ) -> Result<(), Fault> {
+        let has = |verdict| failed.iter().any(|result| result.verdict == verdict);
+        self.check_cache(files)
+            .map_err(|why| Fault::new(None, why))?;
+        if let Some(result) = failed.iter().find(|result| self.ran_out_of_disk(result)) {
+            return Err(Fault::new(None, &result.message));
+        }
+        if has(Verdict::JudgeError) {
+            self.check_sandbox()?;
+        }
+        let may_not_build = has(Verdict::JudgeError) || has(Verdict::CompileError);
+        // A solution that ran to its end has a toolchain that works. A checker that didn't may pass for `WA`.
+        let solution_ran =
+            matches!(task, Task::Judge { .. }) && !may_not_build && !has(Verdict::RuntimeError);
+        let vouched_for = || {
+            self.vouched_for
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
+        for program in task.programs().into_iter().skip(solution_ran.into()) {
+            let name = Digest::of_value(program);
+            let builds = may_not_build && !vouched_for().contains(&name);
+            self.check_unchanged(&program.language)?;
+            self.try_toolchain(&program.language, builds)?;
+            vouched_for().extend(builds.then_some(name));
+        }
+        Ok(())
+    }
+
+    fn check_cache(&self, files: &[Digest]) -> Result<(), String> {
+        let has_files = files.iter().all(|file| self.store.contains(*file));
+        if !has_files || self.store.folder(self.canary).is_none() {
+            return Err(format!(
+                "the cache at {} was deleted",
+                self.setup.cache.display()
+            ));
+        }
+        self.store.probe().map_err(|error| error.to_string())
+    }
+
+    /// What a job could not write is gone by now, so only its message tells.
+    fn ran_out_of_disk(&self, result: &TestResult) -> bool {
+        let message = &result.message;
+        // A jury program may say anything, but never at the start of the message.
+        result.verdict == Verdict::JudgeError
+            && (message.starts_with(DISK_FULL)
+                || names_full_disk(message) && self.store.is_short_of_room())
+    }
+
+    fn check_sandbox(&self) -> Result<(), Fault> {
+        let mut generator = Program {
+            language: EXECUTABLE_LANGUAGE.into(),
+            ..Program::default()
+        };
+        generator.recipe.run = ["/bin/sh", "-c", ": > trial"].map(String::from).into();
+        let limits = Limits::default();
+        let trial = Job {
+            task: Arc::new(Task::Generate { generator, limits }),
+            case: Arc::default(),
+        };
+        match self.local.run(&trial) {
+            Ok(result) if result.verdict != Verdict::Accepted => Err(Fault::new(
+                None,
+                format!("a trial run failed: {}", result.message),
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_unchanged(&self, language: &str) -> Result<(), Fault> {
+        let program = Program {
+            language: language.into(),
+            ..Program::default()
+        };
+        let read = || {
+            let fingerprint = self
+                .builder(self.setup.languages.clone())
+                .fingerprint(&program);
+            fingerprint.map_err(|error| Fault::new(Some(language), error))
+        };
+        let now = read()?;
+        // A tool may word its version differently each time, which is no change.
+        if self.fingerprints.get(language) != Some(&now) && read()? == now {
+            return Err(Fault::new(Some(language), "the toolchain has changed"));
+        }
+        Ok(())
+    }
+
+    /// Finds the toolchain and runs its sample program. With `builds`, no stored build of that will do.
+    pub(super) fn try_toolchain(&self, id: &str, builds: bool) -> Result<(), Fault> {
+        let Some(mut language) = self.setup.languages.get(id).cloned() else {
+            return Ok(());
+        };
+        if let Some(sample) = language.sample.as_mut().filter(|_| builds) {
+            // Blank lines that spell a number make it a new program in any language.
+            let blank_line = |byte: &u8| " ".repeat(usize::from(byte % 16)) + "\n";
+            sample.extend(unique().bytes().iter().map(blank_line));
+        }
+        let others = self
+            .setup
+            .languages
+            .all()
+            .iter()
+            .filter(|other| other.id != id);
+        let languages = others.cloned().chain([language.clone()]).collect();
+        let proof = self
+            .builder(Arc::new(Languages::new(languages)))
+            .prove(&language);
+        proof.map(drop).map_err(|error| Fault::new(Some(id), error))
+    }
+
+    fn builder(&self, languages: Arc<Languages>) -> Builder {
+        Builder::new(languages, self.store.clone(), self.sandbox.clone())
+    }
+
+    /// Ends the runs under way, and fails all later ones.
+    pub(super) fn cancel(&self) {
+        crate::exec::Executor::cancel(&self.local);
+        crate::sandbox::Sandbox::cancel(&*self.sandbox);
+    }
+}
+
+/// In the judge's words, or in the system's.
+pub(super) fn names_full_disk(message: &str) -> bool {
+    let message = message.to_lowercase();
+    [DISK_FULL, "no space left", "quota exceeded"]
+        .iter()
+        .any(|words| message.contains(words))
+}
+
+fn unique() -> Digest {
+    Digest::of_value(&(std::process::id(), SystemTime::now()))
+}

@@ -1,0 +1,114 @@
+//! Getting a worker back to work after a fault.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::watch;
+
+use super::machine::{Machine, Setup, names_full_disk};
+use crate::exec::ExecError;
+use crate::exec::cluster::Notify;
+use crate::exec::cluster::protocol::{Fault, Profile};
+use crate::store::Store;
+use crate::text::units::size;
+
+const FIRST_REST: Duration = Duration::from_secs(1);
+const LONGEST_REST: Duration = Duration::from_secs(60);
+const RETRY: Duration = Duration::from_secs(2);
+
+pub struct Recovery {
+    setup: Arc<Setup>,
+    profile: watch::Sender<Profile>,
+    notify: Notify,
+    /// Grows while shifts achieve nothing, so that a worker which only seems well leaves the jobs to others.
+    rest: Duration,
+}
+
+impl Recovery {
+    pub fn new(setup: Arc<Setup>, profile: watch::Sender<Profile>, notify: Notify) -> Self {
+        Self {
+            setup,
+            profile,
+            notify,
+            rest: Duration::ZERO,
+        }
+    }
+
+    /// Tries until a machine starts. The profile then holds only the faults that remain.
+    pub async fn next_machine(&mut self, shift_was_useful: bool) -> Machine {
+        self.rest = match shift_was_useful {
+            true => FIRST_REST,
+            false => (4 * self.rest).clamp(FIRST_REST, LONGEST_REST),
+        };
+        tokio::time::sleep(self.rest).await;
+        let mut has_told = false;
+        loop {
+            let (setup, notify) = (self.setup.clone(), self.notify.clone());
+            let before = self.profile.borrow().clone();
+            let attempt = tokio::task::spawn_blocking(move || restart(setup, before, &notify));
+            let fault = match attempt.await {
+                Ok(Ok((machine, profile))) => {
+                    self.profile.send_replace(profile);
+                    return machine;
+                }
+                Ok(Err(error)) => Fault::new(None, error),
+                Err(panic) => Fault::new(None, panic),
+            };
+            self.profile.send_modify(|profile| {
+                profile.faults.retain(|known| known.language.is_some());
+                profile.add_fault(&fault);
+            });
+            if !std::mem::replace(&mut has_told, true) {
+                (self.notify)(&format!(
+                    "can't start again, and will keep trying: {}",
+                    fault.why
+                ));
+            }
+            tokio::time::sleep(RETRY).await;
+        }
+    }
+}
+
+fn restart(
+    setup: Arc<Setup>,
+    before: Profile,
+    notify: &Notify,
+) -> Result<(Machine, Profile), ExecError> {
+    if before
+        .faults
+        .iter()
+        .any(|fault| names_full_disk(&fault.why))
+    {
+        let freed = Store::open(&setup.cache)?.remove_files_and_builds()?;
+        if freed.bytes > 0 {
+            notify(&format!(
+                "removed {} of fetched files and builds from the cache",
+                size(freed.bytes)
+            ));
+        }
+    }
+    let machine = Machine::start(setup)?;
+    let (mut toolchains, mut faults) = (machine.local.toolchains(), Vec::new());
+    for (id, fingerprint) in before.toolchains {
+        let is_missing = !toolchains.contains_key(&id);
+        if is_missing
+            || before
+                .faults
+                .iter()
+                .any(|fault| fault.language.as_ref() == Some(&id))
+        {
+            let missed = is_missing.then(|| Fault::new(Some(&id), "the toolchain was not found"));
+            faults.extend(machine.try_toolchain(&id, true).err().or(missed));
+        }
+        // One that is gone stays listed, so that graders learn why its jobs wait.
+        toolchains.entry(id).or_insert(fingerprint);
+    }
+    Ok((
+        machine,
+        Profile {
+            toolchains,
+            faults,
+            ..before
+        },
+    ))
+}

@@ -1,0 +1,100 @@
+//! A stretch of work on one [`Machine`]. It ends at a signal, at a fault, or when a toolchain is mended.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use async_nats::Subscriber;
+use tokio::sync::{Semaphore, watch};
+
+use super::batch::Held;
+use super::machine::Machine;
+use super::queues::Queues;
+use crate::exec::cluster::Notify;
+use crate::exec::cluster::link::Link;
+use crate::exec::cluster::protocol::{Fault, Profile};
+use crate::exec::cluster::transfer::Transfer;
+
+/// How often a broken toolchain is tried again.
+const RETRIAL: Duration = Duration::from_secs(3);
+
+/// What the slots share.
+pub struct Shift {
+    pub machine: Machine,
+    pub link: Link,
+    pub transfer: Transfer,
+    /// What graders are told.
+    pub profile: watch::Sender<Profile>,
+    pub notify: Notify,
+    pub ending: watch::Sender<bool>,
+    /// A result has reached the server.
+    pub was_useful: AtomicBool,
+}
+
+impl Shift {
+    /// Returns when the shift is ending and all its batches are settled.
+    pub async fn work(self: Arc<Self>, wakes: Subscriber) {
+        tokio::join!(self.take_batches(wakes), self.await_repair());
+    }
+
+    async fn take_batches(self: &Arc<Self>, wakes: Subscriber) {
+        let all = self.profile.borrow().slots as u32;
+        let slots = Arc::new(Semaphore::new(all as usize));
+        let mut queues = Queues::new(self.clone(), wakes);
+        while let Ok(slot) = slots.clone().acquire_owned().await
+            && let Some((queue, message)) = queues.next().await
+        {
+            let held = Held::new(self.clone(), queue, message);
+            if held.was_lost_before() {
+                // Alone, so that if it kills this worker too, no innocent job shares the blame.
+                let _others = slots.acquire_many(all - 1).await;
+                held.settle().await;
+            } else {
+                tokio::spawn(async move {
+                    held.settle().await;
+                    drop(slot);
+                });
+            }
+        }
+        self.end();
+        _ = slots.acquire_many(all).await;
+    }
+
+    async fn await_repair(self: &Arc<Self>) {
+        let faults = self.profile.borrow().faults.clone();
+        let mut ending = self.ending.subscribe();
+        while !faults.is_empty()
+            && tokio::time::timeout(RETRIAL, ending.wait_for(|ending| *ending))
+                .await
+                .is_err()
+        {
+            let (shift, faults) = (self.clone(), faults.clone());
+            let retry = move || {
+                let mut broken = faults.iter().filter_map(|fault| fault.language.as_ref());
+                if broken.any(|id| shift.machine.try_toolchain(id, true).is_ok()) {
+                    shift.end();
+                }
+            };
+            _ = tokio::task::spawn_blocking(retry).await;
+        }
+    }
+
+    /// Takes no further batch, and tells the log and the graders why.
+    pub fn end_for(&self, fault: &Fault) {
+        if self
+            .profile
+            .send_if_modified(|profile| profile.add_fault(fault))
+        {
+            (self.notify)(&fault.in_words(&self.profile.borrow().name));
+        }
+        self.end();
+    }
+
+    pub fn end(&self) {
+        self.ending.send_replace(true);
+    }
+
+    pub fn is_ending(&self) -> bool {
+        *self.ending.borrow()
+    }
+}
