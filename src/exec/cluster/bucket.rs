@@ -62,42 +62,46 @@ impl<'a> Bucket<'a> {
     pub async fn put(&self, digest: Digest, mut content: Content) -> Result<(), Trouble> {
         let bytes = content.seek(SeekFrom::End(0)).map_err(Trouble::failed)?;
         content.rewind().map_err(Trouble::failed)?;
-        let id = format!("{:.22}", self.link.fresh_id().to_string());
+        let (mut chunks, connections) = (Vec::new(), self.link.connections());
         let stored = match cap(self.config().max_bytes) {
             Some(most) if most <= bytes => Err(Trouble::OverLimit(caps_in_words(self.config()))),
-            _ => self.write(digest, &id, content, bytes).await,
+            _ => self.write(digest, content, bytes, &mut chunks).await,
         };
-        if stored.is_err() && self.link.is_connected() {
-            _ = self.stream.purge().filter(chunk_subject(&id)).await;
+        // A server that has restarted may have given these numbers to other messages.
+        if stored.is_err() && self.link.is_connected() && self.link.connections() == connections {
+            for sequence in chunks {
+                self.link.delete(FILE_STREAM, sequence).await;
+            }
         }
         stored.map_err(|trouble| trouble.context(format!("a file of {} was refused", size(bytes))))
     }
 
+    /// Adds to `chunks` the sequence number of each that is stored.
     async fn write(
         &self,
         digest: Digest,
-        id: &str,
         mut content: Content,
         bytes: u64,
+        chunks: &mut Vec<u64>,
     ) -> Result<(), Trouble> {
+        let id = &format!("{:.22}", self.link.fresh_id().to_string());
         let chunk_size = self.link.largest_payload(self.config()).min(LARGEST_CHUNK) as u64;
-        let (chunks, mut first) = (bytes.div_ceil(chunk_size), None);
-        for _ in 0..chunks {
+        for _ in 0..bytes.div_ceil(chunk_size) {
             let mut chunk = Vec::with_capacity(chunk_size.min(bytes) as usize);
             let read = (&mut content).take(chunk_size).read_to_end(&mut chunk);
             read.map_err(Trouble::failed)?;
             let stored = self
                 .link
                 .store(FILE_STREAM, chunk_subject(id), HeaderMap::new(), chunk);
-            first.get_or_insert(stored.await?);
+            chunks.push(stored.await?);
         }
         let info = json!({
             "bucket": NAME,
             "name": digest.to_string(),
             "nuid": id,
             "size": bytes,
-            "chunks": chunks,
-            "metadata": { FIRST_CHUNK: first.unwrap_or(1).to_string() },
+            "chunks": chunks.len(),
+            "metadata": { FIRST_CHUNK: chunks.first().unwrap_or(&1).to_string() },
         });
         let mut replacing = HeaderMap::new();
         replacing.insert(header::NATS_ROLLUP, "sub");
@@ -133,8 +137,7 @@ impl<'a> Bucket<'a> {
         info: &ObjectInfo,
         mut take: impl FnMut(&[u8]) -> Result<(), Trouble>,
     ) -> Result<(), Trouble> {
-        let first = info.metadata.get(FIRST_CHUNK);
-        let mut from = first.and_then(|first| first.parse().ok()).unwrap_or(1);
+        let mut from = first_chunk(info);
         let mut hasher = blake3::Hasher::new();
         for _ in 0..info.chunks {
             let chunk = self.message(&chunk_subject(&info.nuid), Some(from)).await?;
@@ -154,7 +157,9 @@ impl<'a> Bucket<'a> {
     pub async fn remove(&self, digest: Digest) {
         if let Ok(info) = self.info(digest).await {
             for subject in [info_subject(digest), chunk_subject(&info.nuid)] {
-                _ = self.stream.purge().filter(subject).await;
+                self.link
+                    .delete_subject(FILE_STREAM, &subject, first_chunk(&info))
+                    .await;
             }
         }
     }
@@ -194,6 +199,12 @@ impl<'a> Bucket<'a> {
         let caps = caps_in_words(self.config());
         Trouble::Missing(format!("the server has not kept it; {caps}"))
     }
+}
+
+/// No message of the object has a lower sequence number.
+fn first_chunk(info: &ObjectInfo) -> u64 {
+    let first = info.metadata.get(FIRST_CHUNK);
+    first.and_then(|first| first.parse().ok()).unwrap_or(1)
 }
 
 fn chunk_subject(id: &str) -> String {

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use async_nats::jetstream::{self, Context, stream};
 use async_nats::{Client, ConnectError, ConnectErrorKind, Event, HeaderMap};
+use serde::de::IgnoredAny;
 
 use super::trouble::Trouble;
 use super::{Address, Notify};
@@ -116,6 +117,25 @@ impl Link {
             Some(refusal) => self.explain(stream, refusal).await,
             None => Trouble::failed(error),
         })
+    }
+
+    /// A message that resists expires by itself.
+    pub async fn delete(&self, stream: &str, sequence: u64) {
+        // The client's own call has the server overwrite the message first.
+        let request = serde_json::json!({ "seq": sequence, "no_erase": true });
+        let subject = format!("STREAM.MSG.DELETE.{stream}");
+        let _: Result<IgnoredAny, _> = self.jetstream.request(subject, &request).await;
+    }
+
+    /// Deletes a subject's messages `from` a sequence number on. It is no purge, because NATS 2.9.10 counts
+    /// what was purged by subject against its storage until it restarts.
+    pub async fn delete_subject(&self, stream: &str, subject: &str, mut from: u64) {
+        while let Ok(handle) = self.stream(stream).await
+            && let Ok(message) = handle.get_first_raw_message_by_subject(subject, from).await
+        {
+            self.delete(stream, message.sequence).await;
+            from = message.sequence + 1;
+        }
     }
 
     /// Differs from that of every other process.

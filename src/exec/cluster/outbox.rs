@@ -96,9 +96,7 @@ impl Outbox {
         let link = &self.link;
         let unwanted = self.posted.extract_if(|number, _| is_unwanted(*number));
         let remove = async |(_, posted): (u64, Posted)| {
-            if let Ok(stream) = link.stream(JOB_STREAM).await {
-                _ = stream.delete_message(posted.sequence).await;
-            }
+            link.delete(JOB_STREAM, posted.sequence).await;
             link.remove_parcel(posted.parcel).await;
         };
         join_all(unwanted.map(remove)).await;

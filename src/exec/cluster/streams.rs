@@ -155,8 +155,9 @@ impl Link {
     pub async fn remove_replies(&self, grader: Digest) {
         if let Ok(stream) = self.stream(REPLY_STREAM).await {
             _ = stream.delete_consumer(&reply_consumer_name(grader)).await;
-            _ = stream.purge().filter(reply_subject(grader)).await;
         }
+        self.delete_subject(REPLY_STREAM, &reply_subject(grader), 1)
+            .await;
     }
 
     /// Removes the replies that no grader is asking for. One that still wants them sends its jobs again.
@@ -170,7 +171,7 @@ impl Link {
             let grader = subject.rsplit('.').next()?.parse().ok()?;
             let consumer = stream.consumer_info(reply_consumer_name(grader)).await;
             if !consumer.is_ok_and(|consumer| consumer.num_waiting > 0) {
-                _ = stream.purge().filter(subject).await;
+                self.delete_subject(REPLY_STREAM, &subject, 1).await;
             }
         }
         Some(())

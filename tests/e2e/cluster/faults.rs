@@ -214,7 +214,11 @@ fn the_failures_of_a_jury_or_a_solution_are_not_the_workers() {
     let checker =
         "#include <stdio.h>\nint main(void) { fputs(\"bad answer file\", stderr); return 3; }";
     scene
-        .problem("broken", "[checker]\nsource = \"check.c\"", &[("1 2", "3")])
+        .problem(
+            "broken",
+            "[checker]\nkind = \"program\"\nsource = \"check.c\"",
+            &[("1 2", "3")],
+        )
         .write("broken/check.c", checker)
         .problem("sum", "", &[("1 2", "3")])
         .write("sum.c", SUM_C)
