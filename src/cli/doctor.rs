@@ -12,7 +12,7 @@ use crate::compile::Builder;
 use crate::judging::Error;
 use crate::model::Language;
 use crate::report::checkup::{self, Row};
-use crate::sandbox::{self, Level, Sandbox, SandboxError, Settings, Slots};
+use crate::sandbox::{self, Ceiling, Level, Sandbox, SandboxError, Settings, Slots};
 use crate::store::{Store, StoreError};
 use crate::text::units::{self, GIB};
 
@@ -53,9 +53,14 @@ impl Doctor {
             Some(slots) => format!("Isolation: `--sandbox auto` takes {}", slots.level()),
             None => "Isolation: no program can be run".into(),
         };
+        let limits = Vec::from_iter(sandbox::inherited_limits().into_iter().map(inherited));
         print(|out| {
             checkup::section("Cache", &[cache_row], out)?;
             writeln!(out)?;
+            if !limits.is_empty() {
+                checkup::section("Inherited limits", &limits, out)?;
+                writeln!(out)?;
+            }
             checkup::section(&title, &levels, out)?;
             writeln!(out)
         })?;
@@ -82,6 +87,12 @@ fn cache_health(cache: &Result<Store, StoreError>) -> Result<String, String> {
         return Ok(found);
     };
     Err(format!("{found}\n{fix}"))
+}
+
+fn inherited(limit: Ceiling) -> Row {
+    let effect = format!("a run that meets it gets JE: \"{limit}\"");
+    let fix = "start the judge from a shell or service that sets no such hard limit";
+    (limit.on.command().into(), Err(format!("{effect}\n{fix}")))
 }
 
 fn isolation(settings: &Settings, level: Level) -> Row {

@@ -8,7 +8,7 @@ use super::{ExecError, Executor, Sink};
 use crate::compile::{Builder, Languages};
 use crate::model::{Digest, Isolation, Job, Task, TestResult};
 use crate::run::{Cancelled, Runner};
-use crate::sandbox::{self, Level, Sandbox, SandboxError, Slots};
+use crate::sandbox::{self, Level, Rationed, Sandbox, SandboxError, Slots};
 use crate::store::{Area, Store};
 
 pub struct Local {
@@ -78,7 +78,13 @@ impl Local {
                 store,
                 sandbox,
             },
-            pool: pool.map_err(|error| ExecError::Unavailable(error.to_string()))?,
+            pool: pool.map_err(|error| {
+                let limits = sandbox::inherited_limits().into_iter();
+                let limits: String = limits.map(|limit| format!("; {limit}")).collect();
+                ExecError::Unavailable(format!(
+                    "the judge can't start its threads: {error}{limits}"
+                ))
+            })?,
             machine: RwLock::new(()),
         })
     }
@@ -93,11 +99,13 @@ impl Local {
     }
 
     fn surroundings(&self, toolchains: &[Digest]) -> Digest {
-        let host = (self.isolation(), sandbox::inherited_limits());
-        Digest::of_value(&(env!("JUDGE_BUILD"), host, toolchains))
+        // A runtime may read these and adapt. Whether that on processes binds varies with the load.
+        let mut limits = sandbox::inherited_limits();
+        limits.retain(|limit| limit.on != Rationed::Processes);
+        Digest::of_value(&(env!("JUDGE_BUILD"), self.isolation(), limits, toolchains))
     }
 
-    /// One job, on the calling thread.
+    /// One job, on the calling thread. A `JE` that is `transient` is this machine's own fault.
     pub fn run(&self, job: &Job) -> Result<TestResult, Cancelled> {
         let shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
         let attempt = self.runner.run(job, false)?;
@@ -109,7 +117,12 @@ impl Local {
         let alone = self.runner.run(job, false)?;
         // Other programs on the machine are keeping its cores busy.
         match alone.starved {
-            true => Ok(self.runner.run(job, true)?.result),
+            true => {
+                let mut patient = self.runner.run(job, true)?;
+                // If even that was too little, a later command should try again.
+                patient.result.transient |= patient.starved;
+                Ok(patient.result)
+            }
             false => Ok(alone.result),
         }
     }

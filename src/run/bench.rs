@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use super::{Attempt, Runner, Stop, files, outcome};
+use super::{Attempt, Runner, Stop, files, machine, outcome};
 use crate::check::protocol::with_words;
 use crate::compile::{BuildError, Built};
 use crate::model::{Case, Digest, Limits, Program, TestResult, Verdict};
@@ -24,10 +24,15 @@ pub struct Bench<'a> {
 }
 
 impl<'a> Bench<'a> {
-    pub fn new(runner: &'a Runner, case: &'a Case, patient: bool) -> Self {
+    pub fn new(
+        runner: &'a Runner,
+        sandbox: &'a dyn Sandbox,
+        case: &'a Case,
+        patient: bool,
+    ) -> Self {
         Self {
             store: &runner.store,
-            sandbox: &*runner.sandbox,
+            sandbox,
             case,
             runner,
             doubtful: Cell::new(false),
@@ -47,7 +52,8 @@ impl<'a> Bench<'a> {
         }
     }
 
-    pub fn attempt(&self, result: TestResult) -> Attempt {
+    pub fn attempt(&self, mut result: TestResult) -> Attempt {
+        result.transient |= machine::is_its_fault(&result);
         let starved = self.starved.get();
         Attempt {
             result,

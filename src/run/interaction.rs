@@ -11,6 +11,7 @@ use crate::sandbox::{Conversation, Dialogue, Outcome, Side};
 use crate::store::Content;
 
 const FLUSH_HINT: &str = "; it may be waiting for a reply to output that it did not flush";
+const FLOOD_HINT: &str = "; it sent faster than the interactor could read";
 
 /// Fills in the pass, whose output is what a testlib interactor wrote for the checker.
 pub fn converse(
@@ -31,6 +32,7 @@ pub fn converse(
         first,
         second,
         ended_first,
+        second_fell_behind,
         transcript,
     } = bench.sandbox.converse(&first, &second, &dialogue)?;
 
@@ -41,12 +43,19 @@ pub fn converse(
     let idle = outcome == Outcome::WallLimit { idle: true };
     // A solution also idles while its interactor is short of a processor.
     let kept_waiting = idle && second.usage.cpu > first.usage.wall / 10;
-    bench.doubt_if(kept_waiting);
-    let hint = if idle { FLUSH_HINT } else { "" };
+    bench.doubt_if(kept_waiting && !second_fell_behind);
+    let hint = match (idle, second_fell_behind) {
+        (true, true) => FLOOD_HINT,
+        (true, false) => FLUSH_HINT,
+        (false, _) => "",
+    };
     let fault = solution.blame(outcome, hint);
     pass.usage = Some(outcome::usage(&first));
     pass.stderr = Some(Content::Disk(first.stderr));
     pass.transcript = (dialogue.record).map(|_| Content::from_bytes(written_out(&transcript)));
+    if second_fell_behind && let Err(fault) = fault {
+        return Err(fault);
+    }
 
     let let_go_on =
         matches!(second.outcome, Outcome::Exited(code) if dialogue.second_goes_on.contains(&code));

@@ -5,6 +5,7 @@ mod files;
 mod interaction;
 mod jury;
 mod log;
+mod machine;
 mod outcome;
 mod passes;
 mod referee;
@@ -44,9 +45,20 @@ pub struct Attempt {
 
 impl Runner {
     /// Every failure of the judge or the jury is a `JE` result.
+    /// One that comes of this machine, and that another might not have, is `transient` too.
     /// A `patient` run is given far more wall time, but no more CPU time.
     pub fn run(&self, job: &Job, patient: bool) -> Result<Attempt, Cancelled> {
-        let bench = &Bench::new(self, &job.case, patient);
+        let attempt = self.run_in(&*self.sandbox, job, patient)?;
+        machine::rule_out(self, job, attempt, patient)
+    }
+
+    fn run_in(
+        &self,
+        sandbox: &dyn Sandbox,
+        job: &Job,
+        patient: bool,
+    ) -> Result<Attempt, Cancelled> {
+        let bench = &Bench::new(self, sandbox, &job.case, patient);
         let done = match &*job.task {
             Task::Build(program) => bench.build_solution(program).map(|_| accepted()),
             Task::Judge {

@@ -46,7 +46,7 @@ pub fn verdict(outcome: Outcome) -> Verdict {
         Outcome::Exited(_) | Outcome::Signalled(_) | Outcome::ProcessLimit => Verdict::RuntimeError,
         Outcome::CpuLimit | Outcome::WallLimit { .. } => Verdict::TimeLimit,
         Outcome::MemoryLimit => Verdict::MemoryLimit,
-        Outcome::OutputLimit => Verdict::OutputLimit,
+        Outcome::OutputLimit | Outcome::FolderLimit(_) => Verdict::OutputLimit,
     }
 }
 
@@ -56,8 +56,7 @@ pub fn in_words(outcome: Outcome, limits: &Limits) -> String {
     match outcome {
         Outcome::Exited(code) => format!("exited with code {code}"),
         Outcome::Signalled(signal) => {
-            let (name, stack) = (signal_name(signal), stack_note(signal, limits));
-            format!("was killed by {name}{}{stack}", cause(signal))
+            format!("was killed by {}{}", signal_name(signal), cause(signal))
         }
         Outcome::CpuLimit => format!("used more than {} of CPU time", time(limits.time)),
         Outcome::WallLimit { idle: true } => {
@@ -69,17 +68,7 @@ pub fn in_words(outcome: Outcome, limits: &Limits) -> String {
         Outcome::ProcessLimit => format!("had more than {MOST_PROCESSES} processes and threads"),
         Outcome::MemoryLimit => format!("needed more than {} of memory", size(limits.memory)),
         Outcome::OutputLimit => format!("wrote more than {} of output", size(limits.output)),
-    }
-}
-
-/// A crash may be the doing of whoever started the judge.
-fn stack_note(signal: i32, limits: &Limits) -> String {
-    match sandbox::stack_ceiling() {
-        Some(most) if signal == libc::SIGSEGV && most < limits.memory => format!(
-            "; its stack was held to {} by the judge's own hard limit (`ulimit -Hs`)",
-            size(most)
-        ),
-        _ => String::new(),
+        Outcome::FolderLimit(limit) => format!("made {limit}"),
     }
 }
 

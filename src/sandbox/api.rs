@@ -8,6 +8,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::disk::FolderLimit;
+use super::fault::{Fault, MACHINE_FAULT};
 use super::folder::Folder;
 
 /// In arguments and environment values, stands for the program's folder as the run sees it.
@@ -101,6 +103,7 @@ pub enum Outcome {
     },
     MemoryLimit,
     OutputLimit,
+    FolderLimit(FolderLimit),
     /// Killed for having too many processes. At `Full` the extra `fork` just fails.
     ProcessLimit,
 }
@@ -119,7 +122,7 @@ pub struct Usage {
 pub struct Finished {
     pub outcome: Outcome,
     pub usage: Usage,
-    /// Rewound. In a conversation, only what `first` wrote and `second` did not live to read.
+    /// Rewound. Empty in a conversation.
     pub stdout: File,
     /// Rewound.
     pub stderr: File,
@@ -150,6 +153,8 @@ pub struct Conversation {
     pub second: Finished,
     /// `Second` whenever `second` came to its end without waiting for the end of `first`.
     pub ended_first: Side,
+    /// `first` failed, and `second` was stopped while it still worked through what `first` had sent.
+    pub second_fell_behind: bool,
     /// Who wrote what, in order.
     pub transcript: Vec<(Side, Vec<u8>)>,
 }
@@ -159,7 +164,7 @@ pub trait Sandbox: Send + Sync {
     /// The isolation that every run gets.
     fn level(&self) -> Level;
 
-    /// Runs one command to its end.
+    /// Runs one command to its end. A run that a pause interrupted is repeated.
     fn run(&self, request: &Request) -> Result<Finished, SandboxError>;
 
     /// Runs two commands with stdin and stdout crossed.
@@ -169,6 +174,13 @@ pub trait Sandbox: Send + Sync {
         second: &Request,
         options: &Dialogue,
     ) -> Result<Conversation, SandboxError>;
+
+    /// What about this machine may have made a recent run fail. On most machines, nothing.
+    fn suspects(&self) -> Vec<Fault>;
+
+    /// A slower sandbox for repeating runs, which gives [`SandboxError::Machine`] for any that
+    /// this machine refuses something. Runs get more time, unless they `timed_out` before.
+    fn traced(&self, timed_out: bool) -> Box<dyn Sandbox + '_>;
 
     /// Kills every run. Those and all later calls give [`SandboxError::Cancelled`].
     fn cancel(&self);
@@ -200,6 +212,12 @@ pub enum SandboxError {
     },
     #[error("cannot execute `{program}`: {source}")]
     CannotExecute { program: String, source: io::Error },
+    #[error("{MACHINE_FAULT}: {0}")]
+    Machine(Fault),
+    #[error("{MACHINE_FAULT}: it forbids `ptrace`, so the judge can't rule out that {0}")]
+    Unproven(Fault),
+    #[error("this machine forbids `ptrace`")]
+    Untraceable,
     #[error("the sandbox failed: {0}")]
     Failed(#[from] io::Error),
 }

@@ -1,6 +1,7 @@
 //! Copying, walking and removing files that a run may have arranged to trip us.
 
 use std::ffi::CStr;
+use std::fmt;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::Path;
@@ -9,6 +10,7 @@ use rustix::fs::{
     AtFlags, CWD, FileType, Mode, OFlags, Stat, fstat, openat, renameat, sendfile, statat, unlinkat,
 };
 use rustix::io::{Errno, retry_on_intr};
+use serde::{Deserialize, Serialize};
 
 use super::folder::{list, open_folder};
 use super::sys;
@@ -17,6 +19,22 @@ use super::sys;
 pub const MAX_ENTRIES: u64 = 16_384;
 /// The deepest that a run may nest folders.
 const MAX_DEPTH: usize = 64;
+
+/// A limit on the shape of what a run makes. It is shown as the words that follow "made".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum FolderLimit {
+    Entries,
+    Depth,
+}
+
+impl fmt::Display for FolderLimit {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Entries => write!(formatter, "more than {MAX_ENTRIES} files and folders"),
+            Self::Depth => write!(formatter, "folders nested more than {MAX_DEPTH} deep"),
+        }
+    }
+}
 
 /// Appends to `target` up to `length` bytes of `source` from `offset`, and says how many.
 pub fn copy_range(
@@ -52,36 +70,39 @@ fn enter(parent: BorrowedFd, name: impl rustix::path::Arg + Copy) -> io::Result<
 }
 
 /// Calls `visit` with each regular file below `top`, its folder and its name.
-/// Gives false if there are more than `entries`, or if they are nested too deep.
-pub fn walk(top: BorrowedFd, mut entries: u64, visit: &mut Visit) -> bool {
+/// Fails if there are more than `entries`, or if they are nested too deep.
+pub fn walk(top: BorrowedFd, mut entries: u64, visit: &mut Visit) -> Result<(), FolderLimit> {
     walk_below(top, 0, &mut entries, visit)
 }
 
 type Visit<'a> = dyn FnMut(BorrowedFd, &CStr, &Stat) + 'a;
 
-fn walk_below(folder: BorrowedFd, depth: usize, entries: &mut u64, visit: &mut Visit) -> bool {
+fn walk_below(
+    folder: BorrowedFd,
+    depth: usize,
+    entries: &mut u64,
+    visit: &mut Visit,
+) -> Result<(), FolderLimit> {
     // The run may be changing the tree, so whatever vanishes is passed over.
     for name in list(folder).unwrap_or_default() {
-        if *entries == 0 || depth > MAX_DEPTH {
-            return false;
+        if depth > MAX_DEPTH {
+            return Err(FolderLimit::Depth);
         }
-        *entries -= 1;
+        *entries = entries.checked_sub(1).ok_or(FolderLimit::Entries)?;
         let Ok(status) = statat(folder, &name, AtFlags::SYMLINK_NOFOLLOW) else {
             continue;
         };
         match FileType::from_raw_mode(status.st_mode) {
             FileType::RegularFile => visit(folder, &name, &status),
             FileType::Directory => {
-                if let Ok(inner) = enter(folder, name.as_c_str())
-                    && !walk_below(inner.as_fd(), depth + 1, entries, visit)
-                {
-                    return false;
+                if let Ok(inner) = enter(folder, name.as_c_str()) {
+                    walk_below(inner.as_fd(), depth + 1, entries, visit)?;
                 }
             }
             _ => {}
         }
     }
-    true
+    Ok(())
 }
 
 /// Removes a folder, whatever the modes and the depth of what is in it.

@@ -14,10 +14,11 @@ use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 
 use super::api::{Data, Finished, Limits, Placed, Request, SandboxError};
 use super::disk::copy_range;
+use super::fault::HEAR_FROM_A_SLOT;
 use super::folder::Folder;
 use super::scratch::{Leftover, Scratch};
 use super::sys::Context;
-use super::wire::{Channel, Launch, Notice, Order, Parcel, Report, SLOT_ARGUMENT, Setup};
+use super::wire::{Channel, Launch, Notice, Order, Parcel, Report, SLOT_ARGUMENT, Setup, Tracing};
 
 /// A slot process. Dropping it ends the process and whatever runs in it.
 pub struct Slot {
@@ -78,6 +79,14 @@ pub struct Running<'a> {
     channel: &'a Channel,
     serial: u64,
     on_disk: Option<&'a Arc<Scratch>>,
+    tracing: Option<Tracing>,
+}
+
+/// What a slot says of its run.
+pub enum News {
+    Waiting,
+    ClosedStdout,
+    Ended(End),
 }
 
 /// What a slot says of a run that is over.
@@ -87,11 +96,17 @@ pub struct End {
 }
 
 impl<'a> Running<'a> {
-    pub fn new(slot: &'a Slot, serial: u64, on_disk: Option<&'a Arc<Scratch>>) -> Running<'a> {
+    pub fn new(
+        slot: &'a Slot,
+        serial: u64,
+        on_disk: Option<&'a Arc<Scratch>>,
+        tracing: Option<Tracing>,
+    ) -> Running<'a> {
         Running {
             channel: &slot.channel,
             serial,
             on_disk,
+            tracing,
         }
     }
 
@@ -100,6 +115,7 @@ impl<'a> Running<'a> {
         request: &Request,
         limits: Limits,
         stdio: [BorrowedFd; 3],
+        converses: bool,
     ) -> io::Result<()> {
         let (files, contents) = pack(&request.files)?;
         let readable = request.readable.iter().map(|path| absolute(path));
@@ -113,6 +129,8 @@ impl<'a> Running<'a> {
             limits,
             wants_folder: request.wants_folder,
             builds: request.builds,
+            converses,
+            tracing: self.tracing,
         };
         let mut attached = stdio.to_vec();
         attached.extend(contents.as_ref().map(File::as_fd));
@@ -124,12 +142,13 @@ impl<'a> Running<'a> {
         self.channel.send(order, &[]).context("reach a slot")
     }
 
-    /// Blocks for the slot's next notice: the end of the run, or `None` if the run is waiting.
-    pub fn next_end(&self, request: &Request) -> Result<Option<End>, SandboxError> {
-        let (notice, mut files) = self.channel.receive().context("hear from a slot")?;
+    /// Blocks for the slot's next notice.
+    pub fn news(&self, request: &Request) -> Result<News, SandboxError> {
+        let (notice, mut files) = self.channel.receive().context(HEAR_FROM_A_SLOT)?;
         match notice {
-            Notice::Ready | Notice::Waiting => Ok(None),
-            Notice::Ended(report) => Ok(Some(End {
+            Notice::Ready | Notice::Waiting => Ok(News::Waiting),
+            Notice::ClosedStdout => Ok(News::ClosedStdout),
+            Notice::Ended(report) => Ok(News::Ended(End {
                 report,
                 folder: files.pop().map(|top| Folder::new(top, self.leftover())),
             })),
@@ -137,6 +156,7 @@ impl<'a> Running<'a> {
                 program: request.command.first().cloned().unwrap_or_default(),
                 source: io::Error::from_raw_os_error(code),
             }),
+            Notice::Untraceable => Err(SandboxError::Untraceable),
             Notice::Failed(reason) => Err(io::Error::other(reason).into()),
         }
     }

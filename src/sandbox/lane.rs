@@ -19,6 +19,10 @@ pub struct Lane {
     listener_gone: bool,
     exhausted: bool,
     chunk: Vec<u8>,
+    /// The bytes that the judge has read: all of them with a relay, else those that the listener left.
+    pub counted: u64,
+    /// A relay passes on no more bytes than this.
+    most: u64,
 }
 
 /// A second pipe, which the judge fills from the first.
@@ -36,7 +40,7 @@ fn large_pipe() -> io::Result<(PipeReader, PipeWriter)> {
 }
 
 impl Lane {
-    pub fn new(relayed: bool) -> io::Result<Lane> {
+    pub fn new(relayed: bool, most: u64) -> io::Result<Lane> {
         let (source, mouth) = large_pipe()?;
         let relay = if relayed {
             let (ear, sink) = large_pipe()?;
@@ -57,6 +61,8 @@ impl Lane {
             listener_gone: false,
             exhausted: false,
             chunk: vec![0; CHUNK_BYTES],
+            counted: 0,
+            most,
         })
     }
 
@@ -72,7 +78,7 @@ impl Lane {
             .as_fd()
     }
 
-    /// Lets the listener read to the end of what the speaker, now reaped, has said.
+    /// Lets the listener read to the end of what the speaker has said, once that has closed its end.
     pub fn give_end_of_file(&mut self) {
         self.mouth = None;
     }
@@ -90,6 +96,15 @@ impl Lane {
             Some(relay) => relay.pending.is_empty() && ioctl_fionread(&self.source)? == 0,
             None => true,
         })
+    }
+
+    /// The bytes that were said and that the listener has yet to read.
+    pub fn backlog(&self) -> io::Result<u64> {
+        let relayed = match &self.relay {
+            Some(relay) => relay.pending.len() as u64 + ioctl_fionread(&relay.ear)?,
+            None => 0,
+        };
+        Ok(ioctl_fionread(&self.source)? + relayed)
     }
 
     /// What must be ready before [`Lane::step`] has anything to do.
@@ -117,8 +132,10 @@ impl Lane {
             self.exhausted = read == 0;
             length = read;
         }
+        let allowed = self.most.saturating_sub(self.counted).min(length as u64);
+        self.counted += length as u64;
         if let Some(relay) = &mut self.relay {
-            relay.pass_on(&self.chunk[..length])?;
+            relay.pass_on(&self.chunk[..allowed as usize])?;
             if self.exhausted {
                 relay.sink = None;
             }

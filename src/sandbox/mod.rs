@@ -8,10 +8,14 @@
 mod api;
 mod converse;
 mod disk;
+mod fault;
 mod folder;
 mod handle;
+mod inherited;
 mod lane;
+mod pauses;
 mod pool;
+mod repeat;
 mod scratch;
 mod signals;
 mod slot;
@@ -22,7 +26,9 @@ pub use api::{
     Conversation, Data, Dialogue, Finished, Level, Limits, Outcome, PROGRAM_FOLDER, Placed,
     Request, Sandbox, SandboxError, Settings, Side, WORK_FOLDER,
 };
+pub use fault::{Fault, MACHINE_FAULT};
 pub use folder::{Entry, Folder};
-pub use pool::{Slots, inherited_limits, probe, stack_ceiling};
+pub use inherited::{Ceiling, Rationed, inherited_limits};
+pub use pool::{Slots, probe};
 pub use signals::signal_name;
 pub use slot::serve_slot_if_asked;

@@ -7,26 +7,30 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-
 use super::api::{
     Conversation, Data, Dialogue, Finished, Level, Limits, Outcome, Request, Sandbox, SandboxError,
     Settings,
 };
 use super::converse::converse;
-use super::handle::{Running, Slot, memory_file, private_input};
+use super::fault::{Fault, is_short_of_room, may_have_quota};
+use super::handle::{News, Running, Slot, memory_file, private_input};
+use super::inherited::inherited_limits;
 use super::scratch::Scratch;
 use super::sys;
-use super::wire::{Channel, Setup};
+use super::wire::{Channel, Report, Setup, Tracing};
 
 /// A sandbox made of slot processes, one for each run in progress.
 pub struct Slots {
     program: PathBuf,
-    setup: Setup,
+    pub(super) setup: Setup,
     idle: Mutex<Vec<Slot>>,
     channels: Mutex<Vec<Weak<Channel>>>,
     cancelled: AtomicBool,
     runs: AtomicU64,
+    /// The possible faults that stay the same while the judge lives.
+    standing_faults: Vec<Fault>,
+    /// The most bytes that any one run can have had in its folder.
+    most_written: AtomicU64,
     // Last, so that the slots have ended before it is removed.
     scratch: Arc<Scratch>,
 }
@@ -34,24 +38,6 @@ pub struct Slots {
 /// Whether `level` works on this host. The error says why not, and the fix.
 pub fn probe(settings: &Settings, level: Level) -> Result<(), SandboxError> {
     Slots::start_at(settings, level).map(drop)
-}
-
-/// The most stack that any run can have: the judge's own hard limit, if it has no right to lift it.
-pub fn stack_ceiling() -> Option<u64> {
-    let limit = getrlimit(Resource::Stack);
-    let lifted = Rlimit {
-        current: limit.current,
-        maximum: None,
-    };
-    let is_stuck = |_: &u64| setrlimit(Resource::Stack, lifted).is_err();
-    limit.maximum.filter(is_stuck)
-}
-
-/// The judge's own hard limits that a run inherits, and that can change how it ends.
-pub fn inherited_limits() -> Vec<Option<u64>> {
-    let others = [Resource::As, Resource::Data, Resource::Cpu, Resource::Fsize];
-    let others = others.map(|resource| getrlimit(resource).maximum);
-    others.into_iter().chain([stack_ceiling()]).collect()
 }
 
 impl Slots {
@@ -70,7 +56,11 @@ impl Slots {
     }
 
     fn start_at(settings: &Settings, level: Level) -> Result<Slots, SandboxError> {
-        let scratch = Arc::new(Scratch::claim(&settings.scratch)?);
+        sys::survive_file_size_limit();
+        let scratch = Scratch::claim(&settings.scratch);
+        let scratch = Arc::new(scratch.map_err(|error| explained(error.into(), true))?);
+        let ceilings = inherited_limits().into_iter().map(Fault::Inherited);
+        let has_quota = level != Level::Full && may_have_quota(scratch.path());
         let hidden = (settings.hidden.iter().chain([&settings.scratch]))
             .filter_map(|path| path.canonicalize().or_else(|_| path::absolute(path)).ok())
             .map(PathBuf::into_os_string);
@@ -86,17 +76,22 @@ impl Slots {
             channels: Mutex::default(),
             cancelled: AtomicBool::new(false),
             runs: AtomicU64::new(0),
+            standing_faults: ceilings.chain(has_quota.then_some(Fault::Quota)).collect(),
+            most_written: AtomicU64::new(0),
             scratch,
         };
-        slots.try_out().map_err(|error| SandboxError::Unavailable {
+        let reason = match slots.try_out() {
+            Ok(()) => return Ok(slots),
+            // A full disk or an inherited limit is no reason to settle for a weaker level.
+            Err(error @ SandboxError::Machine(_)) => return Err(error),
+            Err(SandboxError::Failed(cause)) => cause.to_string(),
+            Err(other) => other.to_string(),
+        };
+        Err(SandboxError::Unavailable {
             level,
-            reason: match error {
-                SandboxError::Failed(cause) => cause.to_string(),
-                other => other.to_string(),
-            },
+            reason,
             fix: fix(level),
-        })?;
-        Ok(slots)
+        })
     }
 
     /// Some hosts grant a namespace and then refuse what is done in it, so only a run is proof.
@@ -144,23 +139,34 @@ impl Slots {
     /// Lends `N` slots to `work`. After a failure their state is unknown, so they are ended.
     fn with_slots<const N: usize, T>(
         &self,
-        work: impl FnOnce([Running; N]) -> Result<T, SandboxError>,
-    ) -> Result<T, SandboxError> {
+        requests: [&Request; N],
+        tracing: Option<Tracing>,
+        work: impl FnOnce([Running; N]) -> Result<(T, [Report; N]), SandboxError>,
+    ) -> Result<(T, [Report; N]), SandboxError> {
         self.check_not_cancelled()?;
         let slots = (0..N)
             .map(|_| self.take_slot())
             .collect::<io::Result<Vec<_>>>();
         let result = slots.map_err(SandboxError::from).and_then(|slots| {
-            let done = work(std::array::from_fn(|index| {
+            let (done, reports) = work(std::array::from_fn(|index| {
                 let serial = self.runs.fetch_add(1, Ordering::Relaxed);
-                let on_disk = (self.level() != Level::Full).then_some(&self.scratch);
-                Running::new(&slots[index], serial, on_disk)
+                let on_disk = self.is_on_disk().then_some(&self.scratch);
+                Running::new(&slots[index], serial, on_disk, tracing)
             }))?;
             lock(&self.idle).extend(slots.into_iter().rev());
-            Ok(done)
+            for (report, request) in reports.iter().zip(requests) {
+                let written = report.written.min(request.limits.output);
+                self.most_written.fetch_max(written, Ordering::Relaxed);
+            }
+            Ok((done, reports))
         });
         self.check_not_cancelled()?;
-        result
+        result.map_err(|error| explained(error, self.is_on_disk()))
+    }
+
+    /// Whether the runs' folders are in the scratch folder, and not in memory.
+    fn is_on_disk(&self) -> bool {
+        self.setup.level != Level::Full
     }
 
     fn check_not_cancelled(&self) -> Result<(), SandboxError> {
@@ -169,40 +175,43 @@ impl Slots {
         }
         Ok(())
     }
-}
 
-impl Sandbox for Slots {
-    fn level(&self) -> Level {
-        self.setup.level
-    }
-
-    fn run(&self, request: &Request) -> Result<Finished, SandboxError> {
-        self.with_slots(|[run]| {
+    pub(super) fn run_once(
+        &self,
+        request: &Request,
+        tracing: Option<Tracing>,
+    ) -> Result<(Finished, [Report; 1]), SandboxError> {
+        self.with_slots([request], tracing, |[run]| {
             let stdin = private_input(request.stdin)?;
             let (stdout, stderr) = (memory_file(c"stdout")?, memory_file(c"stderr")?);
-            run.launch(
-                request,
-                request.limits,
-                [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()],
-            )?;
+            let stdio = [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()];
+            run.launch(request, request.limits, stdio, false)?;
             loop {
-                if let Some(end) = run.next_end(request)? {
-                    return Ok(end.finish(stdout, stderr)?);
+                if let News::Ended(end) = run.news(request)? {
+                    let report = end.report;
+                    return Ok((end.finish(stdout, stderr)?, [report]));
                 }
             }
         })
     }
 
-    fn converse(
+    pub(super) fn converse_once(
         &self,
-        first: &Request,
-        second: &Request,
+        requests: [&Request; 2],
         options: &Dialogue,
-    ) -> Result<Conversation, SandboxError> {
-        self.with_slots(|runs| converse(runs, [first, second], options))
+        tracing: Option<Tracing>,
+    ) -> Result<(Conversation, [Report; 2]), SandboxError> {
+        self.with_slots(requests, tracing, |runs| converse(runs, requests, options))
     }
 
-    fn cancel(&self) {
+    pub(super) fn possible_faults(&self) -> Vec<Fault> {
+        let written = self.most_written.load(Ordering::Relaxed);
+        let short = self.is_on_disk() && is_short_of_room(self.scratch.path(), written);
+        let disk = short.then_some(Fault::DiskFull);
+        self.standing_faults.iter().copied().chain(disk).collect()
+    }
+
+    pub(super) fn hang_up(&self) {
         self.cancelled.store(true, Ordering::SeqCst);
         for channel in lock(&self.channels).iter().filter_map(Weak::upgrade) {
             channel.hang_up();
@@ -213,8 +222,13 @@ impl Sandbox for Slots {
 impl Drop for Slots {
     fn drop(&mut self) {
         // Lets the slots wind up side by side before each is waited for.
-        self.cancel();
+        self.hang_up();
     }
+}
+
+/// Names the machine's fault, if `error` comes of one.
+fn explained(error: SandboxError, on_disk: bool) -> SandboxError {
+    Fault::behind(&error.to_string(), on_disk).map_or(error, SandboxError::Machine)
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

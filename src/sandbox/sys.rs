@@ -49,7 +49,7 @@ pub fn choose_password() -> io::Result<u64> {
 
 /// # Safety
 /// The arguments must be valid for the system call.
-unsafe fn with_password(number: c_long, [a, b, c, d, e]: [usize; 5]) -> io::Result<()> {
+pub unsafe fn with_password(number: c_long, [a, b, c, d, e]: [usize; 5]) -> io::Result<()> {
     let password = PASSWORD.load(Ordering::Relaxed);
     // SAFETY: the caller vouches for the arguments, and the kernel ignores the sixth.
     checked(unsafe { libc::syscall(number, a, b, c, d, e, password) }).map(drop)
@@ -134,6 +134,28 @@ pub fn landlock_abi() -> i32 {
     abi.max(0) as i32
 }
 
+/// Whether the file system of `file` keeps quotas for users or groups. Needs Linux 5.14.
+pub fn has_quotas(file: BorrowedFd) -> bool {
+    const GET_FORMAT: u32 = 0x80_0004;
+    let mut format = 0u32;
+    [0, 1].into_iter().any(|user_or_group| {
+        let (file, command) = (file.as_raw_fd(), GET_FORMAT << 8 | user_or_group);
+        // SAFETY: this command writes four bytes, to `format`.
+        unsafe { libc::syscall(libc::SYS_quotactl_fd, file, command, 0, &raw mut format) == 0 }
+    })
+}
+
+/// Makes a write beyond this process's limit on file size fail, and not kill it.
+pub fn survive_file_size_limit() {
+    if rustix::process::getrlimit(rustix::process::Resource::Fsize)
+        .current
+        .is_some()
+    {
+        // SAFETY: ignoring a signal runs no code of ours.
+        unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+    }
+}
+
 /// Whether two processes have one address space, as they do between `vfork` and `exec`.
 pub fn share_memory(one: i32, other: i32) -> bool {
     const KCMP_VM: c_int = 1;
@@ -166,7 +188,8 @@ pub fn own_peak_memory() -> u64 {
     }
 }
 
-/// A child that has ended. The figures include the children that it waited for.
+/// A child that has ended, or a traced thread that has ended or stopped.
+/// The figures include the children that it waited for.
 pub struct Reaped {
     pub pid: i32,
     pub status: c_int,

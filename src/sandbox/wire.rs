@@ -17,6 +17,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::api::{Level, Limits, Outcome, Usage};
+use super::fault::Fault;
 
 /// The only argument of a process that is started as a slot.
 pub const SLOT_ARGUMENT: &str = "--serve-as-sandbox-slot";
@@ -55,6 +56,18 @@ pub struct Launch {
     pub limits: Limits,
     pub wants_folder: bool,
     pub builds: bool,
+    /// Whether stdout is a pipe to another run.
+    pub converses: bool,
+    pub tracing: Option<Tracing>,
+}
+
+/// How closely a run is followed with `ptrace`.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Tracing {
+    /// Each process's signals and its end.
+    Processes,
+    /// Each system call too.
+    Calls,
 }
 
 /// A placed file, less its content.
@@ -71,9 +84,12 @@ pub struct Parcel {
 pub enum Notice {
     Ready,
     Waiting,
+    /// The run has closed its pipe, and waits for something.
+    ClosedStdout,
     /// Comes with the working folder, if that was wanted.
     Ended(Report),
     CannotExecute(i32),
+    Untraceable,
     Failed(String),
 }
 
@@ -81,8 +97,18 @@ pub enum Notice {
 pub struct Report {
     pub outcome: Outcome,
     pub usage: Usage,
-    /// Time spent on a processor, in the queue for one, or waiting for a disk.
+    /// Time spent on a processor, in the queue for one, waiting for a disk, or paused with its slot.
     pub busy: Duration,
+    /// Whether its slot was paused.
+    pub paused: bool,
+    /// Whether a sample found one of its processes stopped by a signal.
+    pub stopped: bool,
+    /// The bytes that it left in its files, and in stdout and stderr where those are files.
+    pub output: u64,
+    /// The bytes that it ever wrote anywhere: to pipes, devices and deleted files too.
+    pub written: u64,
+    /// Known only of a traced run.
+    pub refused: Option<Fault>,
 }
 
 /// Whether a run that was `busy` for so long mostly slept through `wall`.

@@ -23,7 +23,7 @@ const F_SET_RW_HINT: u32 = 1036;
 #[rustfmt::skip]
 const FORBIDDEN: &[c_long] = &[
     SYS_socket, SYS_bind, SYS_connect, SYS_listen,
-    SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_process_madvise, SYS_pidfd_getfd,
+    SYS_process_vm_readv, SYS_process_vm_writev, SYS_process_madvise, SYS_pidfd_getfd,
     SYS_migrate_pages, SYS_move_pages, SYS_ioprio_set,
     SYS_add_key, SYS_keyctl, SYS_request_key, SYS_mq_open, SYS_mq_unlink,
     SYS_shmget, SYS_shmat, SYS_shmctl, SYS_semget, SYS_semop, SYS_semtimedop, SYS_semctl,
@@ -69,7 +69,13 @@ pub fn install(level: Level, landlock_abi: i32) -> io::Result<()> {
     program.refuse(FORBIDDEN, When::Always, EPERM);
     program.refuse(ABSENT, When::Always, ENOSYS);
     program.refuse(
-        &[SYS_mount, SYS_umount2, SYS_mount_setattr, SYS_chroot],
+        &[
+            SYS_mount,
+            SYS_umount2,
+            SYS_mount_setattr,
+            SYS_chroot,
+            SYS_ptrace,
+        ],
         slot_only,
         EPERM,
     );

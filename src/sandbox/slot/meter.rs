@@ -7,6 +7,9 @@ use super::mappings::OwnFiles;
 use super::procfs::{self, Status};
 use crate::sandbox::sys::{self, Reaped};
 
+/// The page tables that a program's scattered mappings need, however little it has resident.
+const ORDINARY_TABLE_BYTES: u64 = 256 << 10;
+
 /// The run at one moment.
 #[derive(Default)]
 pub struct Sample {
@@ -30,6 +33,8 @@ struct Thread {
 
 pub struct Meter {
     pub peak_memory: u64,
+    /// Whether a sample has found a thread stopped by a signal.
+    pub saw_stopped: bool,
     memory_limit: u64,
     pub files: OwnFiles,
     /// The most that mapped files can have added to the peak that the kernel reports.
@@ -49,6 +54,7 @@ impl Meter {
     pub fn new(started: Instant, memory_limit: u64, files: OwnFiles) -> Meter {
         Meter {
             peak_memory: 0,
+            saw_stopped: false,
             memory_limit,
             files,
             mapped_files: 0,
@@ -142,7 +148,8 @@ impl Meter {
         }
         let mut children = Vec::new();
         for (id, thread) in threads {
-            sample.active |= matches!(thread.state, b'R' | b'D');
+            sample.active |= matches!(thread.state, b'R' | b'D' | b't');
+            self.saw_stopped |= thread.state == b'T';
             self.time_thread(pid, id, thread.state);
             children.extend(procfs::children(pid, id));
         }
@@ -167,7 +174,10 @@ impl Meter {
 
     fn weigh(&mut self, spaces: &[(i32, u64)]) {
         let (mut total, mut file_pages) = (0, 0);
+        let mut all_tables = 0;
         for &(thread, mut memory) in spaces {
+            let tables = excess_page_tables(thread, memory);
+            all_tables += tables;
             if let Some(mapped) = self.files.mapped_by(thread) {
                 self.mapped_files = self
                     .mapped_files
@@ -178,8 +188,8 @@ impl Meter {
                 // It may have let go of a mapping since it was measured.
                 memory = memory.min(procfs::process_status(thread).map_or(0, |now| now.resident));
             }
-            self.peak_memory = self.peak_memory.max(memory);
-            total += memory;
+            self.peak_memory = self.peak_memory.max(memory + tables);
+            total += memory + tables;
         }
         if total > self.peak_memory {
             // Forked processes share pages. Counting those once is slow, so it is done only here.
@@ -187,10 +197,17 @@ impl Meter {
                 procfs::proportional_memory(*thread)
                     .or_else(|| Some(procfs::process_status(*thread)?.resident.min(*resident)))
             });
-            total = shares.flatten().sum::<u64>().saturating_sub(file_pages);
+            total = shares.flatten().sum::<u64>().saturating_sub(file_pages) + all_tables;
         }
         // Shares shift while they are being read, so a total counts once it was seen twice.
         self.peak_memory = self.peak_memory.max(total.min(self.previous_total_memory));
         self.previous_total_memory = total;
     }
+}
+
+/// The page tables beyond those that `resident` bytes need. The kernel's final peak has no tables,
+/// so counting the ordinary ones would make a verdict near the limit depend on the samples.
+fn excess_page_tables(thread: i32, resident: u64) -> u64 {
+    let ordinary = ORDINARY_TABLE_BYTES + resident / 256;
+    procfs::page_tables(thread).map_or(0, |tables| tables.saturating_sub(ordinary))
 }

@@ -10,10 +10,13 @@ mod meter;
 mod mounts;
 mod namespaces;
 mod procfs;
+mod ptrace;
 mod room;
 mod sight;
 mod spawn;
 mod startup;
+mod stdout;
+mod tracer;
 mod watch;
 
 use std::io;
@@ -25,8 +28,14 @@ use self::landlock::Landlock;
 use self::mounts::Mounts;
 use self::room::Room;
 use self::spawn::{Confinement, SpawnError, Spawner};
+use self::stdout::Stdout;
+use self::tracer::Tracer;
+use super::pauses::Pauses;
 use super::scratch::run_folder;
 use super::wire::{Channel, Launch, Notice, Order, SLOT_ARGUMENT};
+
+/// A run that leaves more bytes than this may have filled the disk.
+const LARGE_OUTPUT: u64 = 64 << 10;
 
 /// Serves as a slot and exits, if this process was started as one. Call it first in `main`.
 pub fn serve_slot_if_asked() {
@@ -49,6 +58,7 @@ struct Server {
     walls: Walls,
     scratch: PathBuf,
     spawner: Spawner,
+    writes: procfs::WriteCounter,
     child_signals: OwnedFd,
 }
 
@@ -67,38 +77,54 @@ impl Server {
     }
 
     fn run(&mut self, channel: &Channel, launch: &Launch, files: Vec<OwnedFd>) -> io::Result<()> {
-        let [stdin, stdout, stderr, contents @ ..] = files.as_slice() else {
+        let mut files = files.into_iter();
+        let (Some(stdin), Some(stdout), Some(stderr)) = (files.next(), files.next(), files.next())
+        else {
             return Err(io::Error::other("a run's files did not reach its slot"));
         };
         let (mut room, mut confinement) = self.prepare(launch)?;
-        room.furnish(&launch.files, contents.first())?;
+        room.furnish(&launch.files, files.next().as_ref())?;
         let command = Command::new(launch, room.seen())?;
-        let stdio = [stdin, stdout, stderr].map(AsFd::as_fd);
-        let child = match self
-            .spawner
-            .spawn(&command, stdio, &launch.limits, &mut confinement)
-        {
+        let stdio = [&stdin, &stdout, &stderr].map(AsFd::as_fd);
+        let pauses = Pauses::start();
+        let (limits, traced) = (launch.limits, launch.tracing.is_some());
+        let child = match (self.spawner).spawn(&command, stdio, &limits, &mut confinement, traced) {
             Ok(child) => child,
             Err(SpawnError::Exec(code)) => return channel.send(&Notice::CannotExecute(code), &[]),
+            Err(SpawnError::Untraceable) => return channel.send(&Notice::Untraceable, &[]),
             Err(SpawnError::Setup(error)) => return Err(error),
         };
+        // The watch closes the run's streams before the judge hears, whose pipe ends are then the last.
         let report = watch::Watch {
             child,
-            limits: launch.limits,
+            limits,
             room: &room,
-            stdio,
+            stdin,
+            stdout: match launch.converses {
+                true => Stdout::pipe(stdout)?,
+                false => Stdout::File(stdout),
+            },
+            stderr,
             child_signals: self.child_signals.as_fd(),
             channel,
+            pauses,
+            writes: &mut self.writes,
+            tracer: launch
+                .tracing
+                .map(|tracing| Tracer::new(&room, limits, tracing)),
         }
         .until_the_end()?;
-        // Closed before the judge hears, so that its own pipe ends are the last.
-        drop(files);
         let lost_modes = launch.builds && matches!(self.walls, Walls::Reduced(_));
         let folder = launch
             .wants_folder
             .then(|| room.hand_over(lost_modes))
             .transpose()?;
         let attached: Vec<_> = folder.iter().map(AsFd::as_fd).collect();
+        if room.is_on_disk() && report.output > LARGE_OUTPUT {
+            // The judge may need the space for its next step.
+            drop(room);
+            return channel.send(&Notice::Ended(report), &attached);
+        }
         channel.send(&Notice::Ended(report), &attached)?;
         // The room is cleared only now, while the judge is busy with the result.
         if let (Walls::Full(mounts), None) = (&mut self.walls, folder) {

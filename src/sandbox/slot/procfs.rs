@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::Read;
+use std::os::unix::fs::FileExt;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -104,15 +105,65 @@ pub fn busy_time(pid: i32, thread: i32) -> Duration {
 
 /// Resident bytes, with each shared page divided among the processes that have it.
 pub fn proportional_memory(thread: i32) -> Option<u64> {
-    let text = read(&format!("/proc/{thread}/smaps_rollup"))?;
-    let line = text.lines().find_map(|line| line.strip_prefix("Pss:"))?;
-    Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
+    Some(figure(&read(&format!("/proc/{thread}/smaps_rollup"))?, "Pss:")? * 1024)
+}
+
+/// The bytes in the page tables of a thread's address space.
+pub fn page_tables(thread: i32) -> Option<u64> {
+    Some(figure(&read(&format!("/proc/{thread}/status"))?, "VmPTE:")? * 1024)
+}
+
+/// The number on the line that begins with `name`.
+fn figure(text: &str, name: &str) -> Option<u64> {
+    let line = text.lines().find_map(|line| line.strip_prefix(name))?;
+    line.split_whitespace().next()?.parse().ok()
+}
+
+/// Whether `address` is in one of a thread's writable mappings.
+pub fn is_writable(thread: i32, address: u64) -> Option<bool> {
+    let holds = |line: &str| {
+        let (start, rest) = line.split_once('-')?;
+        let (end, rest) = rest.split_once(' ')?;
+        let [start, end] = [start, end].map(|hex| u64::from_str_radix(hex, 16).ok());
+        Some(rest.starts_with("rw") && (start?..end?).contains(&address))
+    };
+    let maps = read(&format!("/proc/{thread}/maps"))?;
+    Some(maps.lines().any(|line| holds(line) == Some(true)))
+}
+
+/// Counts the bytes written by this process and by all that it has reaped.
+pub struct WriteCounter {
+    file: Option<File>,
+    total: u64,
+}
+
+impl WriteCounter {
+    /// Must be called while the slot may still open its own files in `/proc`.
+    pub fn open() -> WriteCounter {
+        let file = File::open("/proc/self/io").ok();
+        WriteCounter { file, total: 0 }
+    }
+
+    /// The bytes since the last call; 0 on a kernel that does not count them.
+    pub fn take(&mut self) -> u64 {
+        let mut bytes = [0; 256];
+        let length = self
+            .file
+            .as_ref()
+            .and_then(|file| file.read_at(&mut bytes, 0).ok());
+        let text = String::from_utf8_lossy(&bytes[..length.unwrap_or(0)]);
+        let total = figure(&text, "wchar:").unwrap_or(self.total);
+        total.saturating_sub(std::mem::replace(&mut self.total, total))
+    }
+}
+
+pub fn open_file(thread: i32, descriptor: i32) -> Option<Stat> {
+    rustix::fs::stat(format!("/proc/{thread}/fd/{descriptor}")).ok()
 }
 
 pub fn open_files(thread: i32) -> impl Iterator<Item = Stat> {
     let descriptors = numbers_in(&format!("/proc/{thread}/fd")).into_iter();
-    descriptors
-        .filter_map(move |number| rustix::fs::stat(format!("/proc/{thread}/fd/{number}")).ok())
+    descriptors.filter_map(move |descriptor| open_file(thread, descriptor))
 }
 
 #[cfg(test)]

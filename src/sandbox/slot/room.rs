@@ -14,7 +14,7 @@ use rustix::io::Errno;
 use rustix::param::page_size;
 
 use super::procfs;
-use crate::sandbox::disk::{self, MAX_ENTRIES};
+use crate::sandbox::disk::{self, FolderLimit, MAX_ENTRIES};
 use crate::sandbox::folder::{open_folder, steps};
 use crate::sandbox::sys::{self, Context};
 use crate::sandbox::wire::{Launch, Parcel};
@@ -156,6 +156,15 @@ impl Room {
         &self.path
     }
 
+    pub fn is_on_disk(&self) -> bool {
+        matches!(self.site, Site::Disk(_))
+    }
+
+    /// Whether its file system has next to no space left.
+    pub fn disk_is_full(&self) -> bool {
+        fstatfs(&self.top).is_ok_and(|disk| disk.f_bavail * (disk.f_bsize as u64) < 1 << 20)
+    }
+
     pub fn placed_bytes(&self) -> u64 {
         self.placed.values().sum()
     }
@@ -211,9 +220,9 @@ impl Room {
     }
 
     fn fill(&self) -> Option<Fill> {
-        let Site::Tmpfs(_) = self.site else {
+        if self.is_on_disk() {
             return None;
-        };
+        }
         let status = fstatfs(&self.top).ok()?;
         Some(Fill {
             bytes: (status.f_blocks - status.f_bfree) * status.f_bsize as u64,
@@ -239,12 +248,12 @@ impl Room {
         Ok(())
     }
 
-    /// The bytes in files beyond the placed ones, or `u64::MAX` if there are too many files.
+    /// The bytes in files beyond the placed ones.
     /// `processes` are searched for files that are open but have no name.
-    pub fn written(&self, limit: u64, processes: &[i32]) -> u64 {
+    pub fn written(&self, limit: u64, processes: &[i32]) -> Result<u64, FolderLimit> {
         let fill = self.fill();
         if self.holds_nothing(fill) {
-            return 0;
+            return Ok(0);
         }
         let (mut total, mut counted) = (0u64, HashSet::new());
         let mut count = |file: &Stat| {
@@ -252,21 +261,19 @@ impl Room {
                 total = total.saturating_add(self.growth(file, limit));
             }
         };
-        if !disk::walk(self.top.as_fd(), self.most_entries, &mut |_, _, file| {
+        disk::walk(self.top.as_fd(), self.most_entries, &mut |_, _, file| {
             count(file)
-        }) {
-            return u64::MAX;
-        }
+        })?;
         if let (Some(now), Some(before)) = (fill, self.before) {
             // Each file may leave most of its last page unused.
             let rounding = now.inodes * page_size() as u64;
-            return total.max(now.bytes.saturating_sub(before.bytes + rounding));
+            return Ok(total.max(now.bytes.saturating_sub(before.bytes + rounding)));
         }
         let device = fstat(&self.top).map(|top| top.st_dev);
         let open = processes.iter().flat_map(|pid| procfs::open_files(*pid));
         open.filter(|file| file.st_nlink == 0 && Ok(file.st_dev) == device)
             .for_each(|file| count(&file));
-        total
+        Ok(total)
     }
 
     fn growth(&self, file: &Stat, limit: u64) -> u64 {
@@ -284,7 +291,8 @@ impl Room {
     /// With `lost_modes`, the run's `chmod` did nothing, so programs are known by their content.
     pub fn hand_over(&mut self, lost_modes: bool) -> io::Result<OwnedFd> {
         sys::set_mode(self.work.as_fd(), 0o755)?;
-        disk::walk(
+        // A run that is over a limit on its folder has failed already.
+        let _ = disk::walk(
             self.work.as_fd(),
             self.most_entries,
             &mut |folder, name, file| {

@@ -11,14 +11,12 @@ use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 use super::command::Command;
 use super::filter::SignalFence;
 use super::footprint::Footprint;
-use super::landlock;
+use super::{landlock, ptrace};
 use crate::sandbox::api::Limits;
+use crate::sandbox::inherited::{OPEN_FILES, SPARE_PROCESSES};
 use crate::sandbox::sys::{self, Context, checked};
 
 const CHILD_STACK_BYTES: usize = 128 << 10;
-const OPEN_FILES: u64 = 1024;
-/// Where the kernel counts all of a user's processes, the room left for those outside the run.
-const SPARE_PROCESSES: u64 = 2048;
 
 /// What the first process submits to before `exec`.
 pub enum Confinement {
@@ -32,6 +30,7 @@ pub enum Confinement {
 
 pub enum SpawnError {
     Setup(io::Error),
+    Untraceable,
     Exec(i32),
 }
 
@@ -56,6 +55,7 @@ struct Plan<'a> {
     stdio: [BorrowedFd<'a>; 3],
     limits: [(Resource, Rlimit); 4],
     confinement: &'a mut Confinement,
+    traced: bool,
     failure: Option<SpawnError>,
 }
 
@@ -73,6 +73,7 @@ impl Spawner {
         stdio: [BorrowedFd; 3],
         limits: &Limits,
         confinement: &mut Confinement,
+        traced: bool,
     ) -> Result<Child, SpawnError> {
         let kernel_counts = matches!(confinement, Confinement::Root(_));
         // A sample can count a thread and its successor, so it must not overrule the kernel.
@@ -84,6 +85,7 @@ impl Spawner {
             stdio,
             limits: resource_limits(limits, kernel_counts),
             confinement,
+            traced,
             failure: None,
         };
         let stack_top = self.stack.spare_capacity_mut().as_mut_ptr_range().end;
@@ -157,6 +159,7 @@ extern "C" fn child_main(plan: *mut c_void) -> c_int {
     // SAFETY: `spawn` passes its plan, and does not touch it while this runs.
     let plan = unsafe { &mut *plan.cast::<Plan>() };
     plan.failure = Some(match plan.confine() {
+        Ok(()) if plan.traced && ptrace::submit().is_err() => SpawnError::Untraceable,
         Ok(()) => SpawnError::Exec(plan.exec()),
         Err(error) => SpawnError::Setup(error),
     });

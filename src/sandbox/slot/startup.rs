@@ -20,6 +20,7 @@ use super::mounts::Mounts;
 use super::spawn::Spawner;
 use super::{Server, Walls, filter, namespaces, procfs, watch};
 use crate::sandbox::api::Level;
+use crate::sandbox::inherited::Rationed;
 use crate::sandbox::sys::{self, Context, checked};
 use crate::sandbox::wire::{Channel, Notice, Setup};
 
@@ -55,7 +56,13 @@ fn shed_inheritance() {
     }
     sys::reset_signals();
     // A slot ends when its socket closes, and not before it has buried its run.
-    sys::block_only(&[libc::SIGCHLD, libc::SIGHUP, libc::SIGINT, libc::SIGTERM]);
+    sys::block_only(&[
+        libc::SIGCHLD,
+        libc::SIGHUP,
+        libc::SIGINT,
+        libc::SIGTERM,
+        libc::SIGXFSZ,
+    ]);
     umask(Mode::from_raw_mode(0o022));
     // The rest is worth having, but no reason to refuse a host.
     let _ = rustix::thread::set_name(c"judge-slot");
@@ -67,8 +74,11 @@ fn shed_inheritance() {
             maximum: None,
         },
     );
-    // The slot watches these itself; the kernel's way to enforce them looks like a crash.
-    for resource in [Resource::As, Resource::Data, Resource::Cpu] {
+    // The judge's soft limits are not a run's.
+    for resource in Rationed::ALL.map(Rationed::resource) {
+        if resource == Resource::Stack {
+            continue;
+        }
         let maximum = getrlimit(resource).maximum;
         let current = maximum;
         let _ = setrlimit(resource, Rlimit { current, maximum });
@@ -143,6 +153,7 @@ fn become_slot(setup: &Setup) -> io::Result<Server> {
     setsid().context("leave the terminal")?;
     set_child_subreaper(Some(getpid())).context("adopt orphans")?;
     let spawner = Spawner::new();
+    let writes = procfs::WriteCounter::open();
     let hidden: Vec<PathBuf> = setup.hidden.iter().map(PathBuf::from).collect();
     let scratch = PathBuf::from(&setup.scratch);
     let walls = match setup.level {
@@ -165,6 +176,7 @@ fn become_slot(setup: &Setup) -> io::Result<Server> {
         walls,
         scratch,
         spawner,
+        writes,
         child_signals: sys::child_signals()?,
     })
 }

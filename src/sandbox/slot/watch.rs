@@ -1,7 +1,7 @@
 //! Follows a run from its start until none of its processes is left.
 
 use std::io;
-use std::os::fd::BorrowedFd;
+use std::os::fd::{BorrowedFd, OwnedFd};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -11,10 +11,14 @@ use rustix::process::{Pid, Signal, getpgid, getpgrp, kill_process, kill_process_
 
 use super::mappings::OwnFiles;
 use super::meter::Meter;
-use super::procfs;
+use super::procfs::{self, WriteCounter};
 use super::room::Room;
 use super::spawn::Child;
+use super::stdout::Stdout;
+use super::tracer::Tracer;
 use crate::sandbox::api::{Limits, Outcome, Usage};
+use crate::sandbox::disk::FolderLimit;
+use crate::sandbox::pauses::Pauses;
 use crate::sandbox::sys::{self, Children, Reaped};
 use crate::sandbox::wire::{Channel, Notice, Order, Report, is_idle};
 
@@ -24,14 +28,21 @@ const LONGEST_INTERVAL: Duration = Duration::from_millis(25);
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(1);
 /// A run that computes for this long without blocking may be polling for the end of its input.
 const PATIENCE: Duration = Duration::from_millis(500);
+/// A traced run can stop again as fast as it is resumed, and must still be sampled.
+const MOST_EVENTS_AT_ONCE: usize = 256;
 
 pub struct Watch<'a> {
     pub child: Child,
     pub limits: Limits,
     pub room: &'a Room,
-    pub stdio: [BorrowedFd<'a>; 3],
+    pub stdin: OwnedFd,
+    pub stdout: Stdout,
+    pub stderr: OwnedFd,
     pub child_signals: BorrowedFd<'a>,
     pub channel: &'a Channel,
+    pub pauses: Pauses,
+    pub writes: &'a mut WriteCounter,
+    pub tracer: Option<Tracer<'a>>,
 }
 
 /// Why the watching stopped.
@@ -52,7 +63,7 @@ struct Progress {
 }
 
 impl Watch<'_> {
-    pub fn until_the_end(&self) -> io::Result<Report> {
+    pub fn until_the_end(mut self) -> io::Result<Report> {
         let files = OwnFiles::new(self.room.path(), self.given_bytes());
         // A large input can be mapped and read through before the first ordinary sample.
         let first_interval = if files.are_large() {
@@ -68,6 +79,7 @@ impl Watch<'_> {
         };
         let ending = self.follow(&mut progress);
         let wall = self.child.started.elapsed();
+        self.pauses.check(Duration::ZERO);
         let mut meter = progress.meter;
         let mut last_status = libc::SIGKILL;
         let mut bury = |meter: &mut Meter, child: Reaped| {
@@ -86,8 +98,9 @@ impl Watch<'_> {
                 Children::None => break,
             }
         }
-        let busy = meter.busy();
-        let outcome = match (ending?, self.limit_passed(&meter, self.written(&[]))) {
+        let busy = meter.busy() + self.pauses.total;
+        let output = self.output(&[]);
+        let outcome = match (ending?, self.limit_passed(&meter, output)) {
             (Ending::Over(outcome), _) | (_, Some(outcome)) => outcome,
             (Ending::WallClock, None) => Outcome::WallLimit {
                 idle: is_idle(busy, wall),
@@ -104,10 +117,15 @@ impl Watch<'_> {
             outcome,
             usage,
             busy,
+            paused: self.pauses.any(),
+            stopped: meter.saw_stopped,
+            output: output.unwrap_or(0),
+            written: self.writes.take().saturating_sub(self.room.placed_bytes()),
+            refused: self.tracer.and_then(|tracer| tracer.refused),
         })
     }
 
-    fn follow(&self, progress: &mut Progress) -> io::Result<Ending> {
+    fn follow(&mut self, progress: &mut Progress) -> io::Result<Ending> {
         loop {
             let wall_left = self
                 .limits
@@ -116,9 +134,11 @@ impl Watch<'_> {
             let until_sample = progress
                 .next_sample
                 .saturating_duration_since(Instant::now());
-            let has_order = self.wait(until_sample.min(wall_left))?;
-            if let Some(status) = self.reap_ended(&mut progress.meter) {
-                return Ok(Ending::Status(status));
+            let longest = until_sample.min(wall_left);
+            let has_order = self.wait(longest)?;
+            self.pauses.check(longest);
+            if let Some(ending) = self.reap_ended(&mut progress.meter) {
+                return Ok(ending);
             }
             if has_order {
                 // If the judge is gone, the error ends the run too.
@@ -157,33 +177,70 @@ impl Watch<'_> {
         Ok(has_order)
     }
 
-    /// Reaps the processes that have ended, and gives the status of the first if it is one.
-    fn reap_ended(&self, meter: &mut Meter) -> Option<i32> {
-        while let Children::Ended(child) = sys::reap(false) {
+    /// Reaps the processes that have ended, and attends to the threads that a tracer has stopped.
+    fn reap_ended(&mut self, meter: &mut Meter) -> Option<Ending> {
+        for _ in 0..MOST_EVENTS_AT_ONCE {
+            let Children::Ended(child) = sys::reap(false) else {
+                break;
+            };
+            if let Some(tracer) = &mut self.tracer {
+                let stopped = tracer.observe(&child);
+                if let Some(ending) = self.traced_ending() {
+                    return Some(ending);
+                }
+                if let (Some(tracer), Some(signal)) = (&self.tracer, stopped) {
+                    tracer.resume(child.pid, signal);
+                }
+                // A tracer hears of every thread, and each one's figures include the others'.
+                if stopped.is_some() || child.pid != self.child.pid {
+                    continue;
+                }
+            }
             meter.add_reaped(&child);
             if child.pid == self.child.pid {
-                return Some(child.status);
+                return Some(Ending::Status(child.status));
             }
         }
         None
     }
 
-    fn inspect(&self, progress: &mut Progress) -> io::Result<Option<Ending>> {
+    /// Measures the output as soon as a write may have taken it over the limit.
+    fn traced_ending(&mut self) -> Option<Ending> {
+        let tracer = self.tracer.as_ref()?;
+        if tracer.refused.is_some() {
+            return Some(Ending::Ordered);
+        }
+        if tracer.output_bound <= self.limits.output {
+            return None;
+        }
+        let output = self.output(&tracer.threads());
+        self.tracer.as_mut()?.output_bound = output.unwrap_or(0);
+        self.output_limit_passed(output).map(Ending::Over)
+    }
+
+    fn inspect(&mut self, progress: &mut Progress) -> io::Result<Option<Ending>> {
         let own_time = || sys::cpu_time(0).unwrap_or_default();
         let began = own_time();
         let most_threads = self.child.most_threads;
         // Files first, so that the meter knows of one that has just been mapped.
-        let written = self.written(&progress.processes);
-        progress.meter.files.bytes = written.saturating_add(self.given_bytes());
+        let output = self.output(&progress.processes);
+        progress.meter.files.bytes = output.unwrap_or(0).saturating_add(self.given_bytes());
         let sample = progress.meter.sample(most_threads);
         progress.processes = sample.processes;
         if sample.threads > most_threads {
             return Ok(Some(Ending::Over(Outcome::ProcessLimit)));
         }
-        if let Some(outcome) = self.limit_passed(&progress.meter, written) {
+        if let Some(outcome) = self.limit_passed(&progress.meter, output) {
             return Ok(Some(Ending::Over(outcome)));
         }
+        if self
+            .stdout
+            .was_just_closed(&progress.processes, !sample.active)
+        {
+            self.channel.send(&Notice::ClosedStdout, &[])?;
+        }
         let cost = own_time().saturating_sub(began);
+        self.pauses.check(cost);
         let interval = match progress.asked_at {
             Some(_) => SHORTEST_INTERVAL.max(cost),
             None => (cost * 20).clamp(SAMPLE_INTERVAL, LONGEST_INTERVAL),
@@ -192,7 +249,11 @@ impl Watch<'_> {
         self.tell_if_waiting(progress, sample.active)
     }
 
-    fn tell_if_waiting(&self, progress: &mut Progress, active: bool) -> io::Result<Option<Ending>> {
+    fn tell_if_waiting(
+        &mut self,
+        progress: &mut Progress,
+        active: bool,
+    ) -> io::Result<Option<Ending>> {
         let Some(asked_at) = progress.asked_at else {
             return Ok(None);
         };
@@ -202,8 +263,8 @@ impl Watch<'_> {
         let waiting =
             !active && !meter.sample(self.child.most_threads).active && meter.cpu() == cpu;
         // A process that has just exited is not active either.
-        if let Some(status) = self.reap_ended(meter) {
-            return Ok(Some(Ending::Status(status)));
+        if let Some(ending) = self.reap_ended(meter) {
+            return Ok(Some(ending));
         }
         if waiting || cpu > asked_at + PATIENCE.min(self.limits.cpu / 4) {
             progress.asked_at = None;
@@ -213,29 +274,36 @@ impl Watch<'_> {
     }
 
     fn given_bytes(&self) -> u64 {
-        size(self.stdio[0]) + self.room.placed_bytes()
+        size(&self.stdin) + self.room.placed_bytes()
     }
 
-    fn written(&self, processes: &[i32]) -> u64 {
-        let [_, stdout, stderr] = self.stdio;
-        let in_files = self.room.written(self.limits.output, processes);
-        in_files
-            .saturating_add(size(stdout))
-            .saturating_add(size(stderr))
+    fn output(&self, processes: &[i32]) -> Result<u64, FolderLimit> {
+        let in_files = self.room.written(self.limits.output, processes)?;
+        let in_stdout = match &self.stdout {
+            Stdout::File(file) => size(file),
+            Stdout::Pipe { .. } | Stdout::Closed => 0,
+        };
+        Ok(in_files
+            .saturating_add(in_stdout)
+            .saturating_add(size(&self.stderr)))
     }
 
-    fn limit_passed(&self, meter: &Meter, written: u64) -> Option<Outcome> {
-        if meter.peak_memory > self.limits.memory {
-            Some(Outcome::MemoryLimit)
-        } else if written > self.limits.output {
-            Some(Outcome::OutputLimit)
-        } else {
-            (meter.cpu() > self.limits.cpu).then_some(Outcome::CpuLimit)
+    fn output_limit_passed(&self, output: Result<u64, FolderLimit>) -> Option<Outcome> {
+        match output {
+            Ok(bytes) => (bytes > self.limits.output).then_some(Outcome::OutputLimit),
+            Err(limit) => Some(Outcome::FolderLimit(limit)),
         }
+    }
+
+    fn limit_passed(&self, meter: &Meter, output: Result<u64, FolderLimit>) -> Option<Outcome> {
+        (meter.peak_memory > self.limits.memory)
+            .then_some(Outcome::MemoryLimit)
+            .or(self.output_limit_passed(output))
+            .or((meter.cpu() > self.limits.cpu).then_some(Outcome::CpuLimit))
     }
 }
 
-fn size(file: BorrowedFd) -> u64 {
+fn size(file: &OwnedFd) -> u64 {
     fstat(file).map_or(0, |status| status.st_size as u64)
 }
 

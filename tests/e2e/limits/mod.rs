@@ -2,9 +2,13 @@
 
 mod builds;
 mod files;
+mod full_disk;
+mod inherited;
 mod interaction;
 mod memory;
 mod output;
+mod page_tables;
+mod pauses;
 mod time;
 
 use serde_json::Value;

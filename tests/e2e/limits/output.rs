@@ -4,9 +4,9 @@ use std::fs;
 use std::io::Read;
 use std::time::Duration;
 
-use crate::sandbox::hosts::LEVELS;
+use crate::sandbox::hosts::{EVERY_LEVEL, Host, LEVELS, Quirk};
 use crate::sandbox::{ok_problem, program};
-use crate::support::Scene;
+use crate::support::{Scene, assert_has, column, message};
 
 const LIMIT: &str = "[limits]\ntime = '10s'\noutput = '1MiB'";
 
@@ -69,6 +69,67 @@ fn output_of_exactly_the_limit_is_accepted() {
         .write("over.c", padded((1 << 20) + 1));
     for host in LEVELS {
         host.expect_all(&scene, "p exact.c over.c", &["AC", "OLE"]);
+    }
+}
+
+#[test]
+fn files_that_pass_the_limit_only_for_a_moment_are_ole_every_time() {
+    let scene = Scene::new();
+    scene.problem("p", LIMIT, &[("", "ok"); 5]);
+    let five_files = |open: &str, length: &str, rounds: u32| {
+        program(&format!(
+            r#"static char chunk[MIB], name[] = "0"; int files[5];
+            for (int round = 0; round < {rounds}; round++) {{
+                for (int i = 0; i < 5; i++) *name = '0' + i, write(files[i] = {open}, chunk, {length});
+                for (int i = 0; i < 5; i++) *name = '0' + i, unlink(name), close(files[i]);
+            }}"#
+        ))
+    };
+    let (named, nameless) = (
+        "creat(name, 0600)",
+        r#"open(".", O_TMPFILE | O_WRONLY, 0600)"#,
+    );
+    scene
+        .write("barely.c", five_files(named, "MIB / 5 + 1", 1))
+        .write("nameless.c", five_files(nameless, "MIB / 4", 1))
+        .write("reuses.c", five_files(named, "MIB / 6", 4))
+        .write(
+            "discards.c",
+            five_files(r#"open("/dev/null", O_WRONLY)"#, "MIB", 1),
+        );
+    let others = [
+        Host("full", Quirk::OtherUser),
+        Host("reduced", Quirk::OtherUser),
+    ];
+    for host in EVERY_LEVEL.into_iter().chain(others) {
+        let verdicts = ["OLE", "OLE", "AC", "AC"];
+        let results = host.expect_all(
+            &scene,
+            "p barely.c nameless.c reuses.c discards.c",
+            &verdicts,
+        );
+        for (result, verdict) in results.iter().zip(verdicts) {
+            assert_eq!(
+                column(&result["tests"], "verdict"),
+                [verdict; 5],
+                "{host:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn too_many_files_and_too_deep_folders_name_their_own_limits() {
+    let scene = ok_problem(LIMIT, "");
+    let many = r#"char name[9]; for (int i = 0; i < 17000; i++) sprintf(name, "%d", i), close(creat(name, 0600));"#;
+    let deep = r#"for (int i = 0; i < 70; i++) mkdir("d", 0700), chdir("d");"#;
+    scene
+        .write("many.c", program(many))
+        .write("deep.c", program(deep));
+    for host in EVERY_LEVEL {
+        let results = host.expect_all(&scene, "p many.c deep.c", &["OLE"; 2]);
+        assert_has(message(&results[0]), "more than 16384 files");
+        assert_has(message(&results[1]), "nested more than 64 deep");
     }
 }
 

@@ -39,6 +39,7 @@ pub const FULL: Host = Host("full", Quirk::Plain);
 pub const REDUCED: Host = Host("reduced", Quirk::Plain);
 pub const NONE: Host = Host("none", Quirk::Plain);
 pub const LEVELS: [Host; 2] = [FULL, REDUCED];
+pub const EVERY_LEVEL: [Host; 3] = [FULL, REDUCED, NONE];
 pub const HOSTS: [Host; 8] = [
     FULL,
     REDUCED,
@@ -160,11 +161,20 @@ impl Host {
                 ])
             }
         };
-        let refusal = SeccompAction::Errno(libc::EPERM as u32);
-        let architecture = std::env::consts::ARCH.try_into().unwrap();
-        let filter = SeccompFilter::new(refused, SeccompAction::Allow, refusal, architecture);
-        Some(filter.unwrap().try_into().unwrap())
+        Some(filter(refused, libc::EPERM))
     }
+}
+
+fn filter(refused: BTreeMap<i64, Vec<SeccompRule>>, error: i32) -> BpfProgram {
+    let refusal = SeccompAction::Errno(error as u32);
+    let architecture = std::env::consts::ARCH.try_into().unwrap();
+    let filter = SeccompFilter::new(refused, SeccompAction::Allow, refusal, architecture);
+    filter.unwrap().try_into().unwrap()
+}
+
+/// Makes a call fail for the calling test and all that it starts: always, or where a rule fits.
+pub fn refuse_on_this_thread(call: i64, rules: Vec<SeccompRule>, error: i32) {
+    seccompiler::apply_filter(&filter(BTreeMap::from([(call, rules)]), error)).unwrap();
 }
 
 fn as_other_user(scene: &Scene) -> Command {
