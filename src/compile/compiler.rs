@@ -56,6 +56,7 @@ pub fn run(sandbox: &dyn Sandbox, mut request: Request) -> Result<Folder, BuildE
         Outcome::CpuLimit => over(format!("time limit of {}", units::time(limits.cpu))),
         Outcome::MemoryLimit => over(format!("memory limit of {}", units::size(limits.memory))),
         Outcome::OutputLimit => over(format!("output limit of {}", units::size(limits.output))),
+        Outcome::FolderLimit(limit) => Rejected(format!("the compiler made {limit}")),
         Outcome::ProcessLimit => over(format!("limit of {} processes", limits.processes)),
         Outcome::WallLimit { idle: true } => over(format!(
             "wall time limit of {}, idle",

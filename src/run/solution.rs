@@ -59,6 +59,7 @@ impl<'a> Solution<'a> {
             .doubt_if(outcome::is_near_limit(run, self.limits));
         match run.outcome {
             Outcome::MemoryLimit | Outcome::OutputLimit | Outcome::ProcessLimit => run.outcome,
+            Outcome::FolderLimit(_) => run.outcome,
             _ if run.usage.cpu > self.limits.time => Outcome::CpuLimit,
             Outcome::Exited(0) => run.outcome,
             Outcome::Exited(_) | Outcome::Signalled(_) if self.built.ran_out_of_memory(run) => {
