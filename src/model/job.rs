@@ -38,6 +38,8 @@ pub enum Task {
     },
     /// Runs a generator with the case's `args`. The result's files are its stdout, as `OUTPUT`, and what it wrote.
     Generate { generator: Program, limits: Limits },
+    /// Runs a Kattis grader on the case's input, with its `args`. The result is a group's verdict and points.
+    Grade { grader: Program, limits: Limits },
 }
 
 /// What a `Judge` task saves besides its verdict.
@@ -59,7 +61,7 @@ pub struct Case {
     pub answer: Option<Digest>,
     /// Only for `Task::Check`.
     pub output: Option<Digest>,
-    /// For the solution, the validator or the generator.
+    /// For the solution, the validator, the generator or the grader.
     pub args: Vec<String>,
     pub jury_args: Vec<String>,
     pub comparer: Option<Comparer>,
@@ -99,6 +101,9 @@ impl Task {
             Self::Build(program)
             | Self::Generate {
                 generator: program, ..
+            }
+            | Self::Grade {
+                grader: program, ..
             } => (Some(program), None),
         };
         let jury = rules.into_iter().flat_map(Rules::jury);

@@ -2,6 +2,7 @@
 
 mod bench;
 mod files;
+mod grader;
 mod interaction;
 mod jury;
 mod log;
@@ -58,6 +59,7 @@ impl Runner {
             Task::Check(rules) => passes::check_alone(bench, rules),
             Task::Validate { validator, limits } => tools::validate(bench, validator, limits),
             Task::Generate { generator, limits } => tools::generate(bench, generator, limits),
+            Task::Grade { grader, limits } => grader::grade(bench, grader, limits),
         };
         let result = match done {
             Ok(result) => result,
