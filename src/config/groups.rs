@@ -1,8 +1,8 @@
 //! `[[group]]`: which tests go together, and what they are worth.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use globset::{Glob, GlobSet, GlobSetBuilder};
+use globset::{Glob, GlobSet};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -98,7 +98,7 @@ impl GroupSpec {
         self.depends_on.as_ref().map_or(&[], |list| &list.0)
     }
 
-    fn globs(&self, document: &Document) -> Result<GlobSet, InputError> {
+    fn globs(&self, document: &Document) -> Result<Vec<Glob>, InputError> {
         let default = [format!("{}/*", globset::escape(&self.name))];
         let patterns = self.tests.as_ref().map_or(&default[..], |list| &list.0);
         if patterns.iter().map(String::len).sum::<usize>() > MOST_PATTERN_BYTES {
@@ -106,11 +106,8 @@ impl GroupSpec {
             return Err(self.tests_error(document, cause));
         }
         let bad = |error: globset::Error| self.tests_error(document, error.to_string());
-        let mut globs = GlobSetBuilder::new();
-        for pattern in patterns {
-            globs.add(Glob::new(pattern).map_err(bad)?);
-        }
-        globs.build().map_err(bad)
+        let globs = patterns.iter().map(|pattern| Glob::new(pattern));
+        globs.collect::<Result<_, _>>().map_err(bad)
     }
 
     fn tests_error(&self, document: &Document, cause: String) -> InputError {
@@ -181,26 +178,35 @@ fn check_dependencies(
             edges[indices[spec.name.as_str()]].push(to);
         }
     }
-    for (spec, list) in lists() {
-        if is_on_cycle(&edges, indices[spec.name.as_str()]) {
-            let cause = format!("group `{}` depends on itself, in a circle", *spec.name);
-            return Err(document.error(list, cause));
-        }
-    }
-    Ok(())
+    let Some(spec) = on_cycle(&edges).map(|index| &specs[index]) else {
+        return Ok(());
+    };
+    let cause = format!("group `{}` depends on itself, in a circle", *spec.name);
+    Err(match &spec.depends_on {
+        Some(list) => document.error(list, cause),
+        None => document.error(&spec.name, cause),
+    })
 }
 
-fn is_on_cycle(edges: &[Vec<usize>], start: usize) -> bool {
-    let mut reached = vec![false; edges.len()];
-    let mut pending = vec![start];
-    while let Some(from) = pending.pop() {
-        for &to in &edges[from] {
-            if !std::mem::replace(&mut reached[to], true) {
-                pending.push(to);
+/// A group that depends on itself, if any does. The search is depth first, and follows each edge once.
+fn on_cycle(edges: &[Vec<usize>]) -> Option<usize> {
+    let mut unfollowed: Vec<_> = edges.iter().map(|edges| edges.iter()).collect();
+    let mut is_on_path = vec![false; edges.len()];
+    for start in 0..edges.len() {
+        let mut path = vec![start];
+        while let Some(&from) = path.last() {
+            is_on_path[from] = true;
+            match unfollowed[from].next() {
+                Some(&to) if is_on_path[to] => return Some(to),
+                Some(&to) => path.push(to),
+                None => {
+                    is_on_path[from] = false;
+                    path.pop();
+                }
             }
         }
     }
-    reached[start]
+    None
 }
 
 /// Each group's points.
@@ -240,21 +246,10 @@ fn assign(
     specs: &[GroupSpec],
     declared: Vec<Declared>,
 ) -> Result<Vec<Vec<Test>>, InputError> {
-    let mut owners: Vec<Option<usize>> = vec![None; declared.len()];
+    let owners = owners(document, specs, &declared)?;
+    let filled: HashSet<&usize> = owners.iter().flatten().collect();
     for (index, spec) in specs.iter().enumerate() {
-        let globs = spec.globs(document)?;
-        for (Declared { test, .. }, owner) in declared.iter().zip(&mut owners) {
-            if globs.is_match(&test.name)
-                && let Some(other) = owner.replace(index)
-            {
-                let (test, other) = (&test.name, specs[other].name.as_str());
-                let cause = format!("test `{test}` is already in group `{other}`");
-                let help =
-                    "a test has one group; `depends-on` makes one group need another's tests";
-                return Err(spec.tests_error(document, cause).help(help));
-            }
-        }
-        if !owners.contains(&Some(index)) {
+        if !filled.contains(&index) {
             let name = spec.name.as_str();
             let error = spec.tests_error(document, format!("group `{name}` matches no test"));
             let example = declared.first().map_or("", |first| &first.test.name);
@@ -275,6 +270,35 @@ fn assign(
     Ok(members)
 }
 
+/// The group of each test. All the groups' globs are matched at once.
+fn owners(
+    document: &Document,
+    specs: &[GroupSpec],
+    declared: &[Declared],
+) -> Result<Vec<Option<usize>>, InputError> {
+    let (mut globs, mut group_of) = (Vec::new(), Vec::new());
+    for (index, spec) in specs.iter().enumerate() {
+        globs.extend(spec.globs(document)?);
+        group_of.resize(globs.len(), index);
+    }
+    let too_many = |error: globset::Error| specs[0].tests_error(document, error.to_string());
+    let globs = GlobSet::new(globs).map_err(too_many)?;
+    let owner = |Declared { test, .. }: &Declared| {
+        let mut groups = globs.matches(&test.name).into_iter().map(|n| group_of[n]);
+        let Some(first) = groups.next() else {
+            return Ok(None);
+        };
+        let Some(second) = groups.find(|group| *group != first) else {
+            return Ok(Some(first));
+        };
+        let (test, other) = (&test.name, specs[first].name.as_str());
+        let cause = format!("test `{test}` is already in group `{other}`");
+        let help = "a test has one group; `depends-on` makes one group need another's tests";
+        Err(specs[second].tests_error(document, cause).help(help))
+    };
+    declared.iter().map(owner).collect()
+}
+
 /// An exhaustive group with no points to lose takes those of the all-or-nothing groups instead.
 fn charge_exhaustive_failures(specs: &[GroupSpec], groups: &mut [Group]) {
     let is_free = |group: &Group| group.max_points == Some(Points::ZERO);
@@ -286,9 +310,10 @@ fn charge_exhaustive_failures(specs: &[GroupSpec], groups: &mut [Group]) {
             guards.push(group.name.clone());
         }
     }
+    let is_guard: HashSet<&String> = guards.iter().collect();
     for group in groups {
         if group.aggregation == Aggregation::AllOrNothing && !is_free(group) {
-            group.depends_on.retain(|name| !guards.contains(name));
+            group.depends_on.retain(|name| !is_guard.contains(name));
             group.depends_on.extend(guards.iter().cloned());
         }
     }

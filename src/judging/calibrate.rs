@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::skipping::Stop;
 use super::{Engine, Error, Named, Prepared};
 use crate::model::{
     Calibration, Claim, DOUBTFUL_MARGIN, Judgement, Proposal, Solution, Timing, Verdict,
@@ -55,7 +56,8 @@ fn time(engine: &Engine, prepared: &Prepared, should_pass: bool) -> Result<Vec<T
     };
     let solutions = prepared.problem.solutions.iter().filter(is_wanted);
     let entries = solutions.map(|solution| engine.own_entry(prepared, solution));
-    let judgements = engine.judge_as("timing", &entries.collect::<Result<Vec<_>, _>>()?, true)?;
+    let entries = entries.collect::<Result<Vec<_>, _>>()?;
+    let judgements = engine.judge_as("timing", &entries, Stop::AtFailure)?;
     if engine.is_interrupted() {
         return Err(Error::Interrupted);
     }

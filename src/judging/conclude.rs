@@ -1,51 +1,34 @@
 //! From one solution's results to its judgement. All of it goes in test order, whatever order the runs ended in.
 
-use std::ops::Range;
-
-use super::{Engine, Entry, Error, Prepared};
+use super::skipping::{Skips, Stop};
+use super::{Engine, Entry, Error};
 use crate::check::Audit;
 use crate::model::{Checker, Judgement, Points, TestRecord, TestResult, Verdict};
-use crate::score::{Coverage, fulfilment, tally};
+use crate::score::fulfilment;
 use crate::text::shell_line;
 
 pub(super) type Concluded = Result<Judgement, Error>;
 
 pub(super) struct Conclusion<'a> {
     pub engine: &'a Engine,
-    pub fail_fast: bool,
+    pub stop: Stop,
     /// How many of a solution's failures keep their evidence.
     pub most_evidence: usize,
 }
 
 impl Conclusion<'_> {
-    /// The test indices that need not run, given this result.
-    pub fn needless_after(
-        &self,
-        problem: &Prepared,
-        position: usize,
-        result: &TestResult,
-    ) -> Range<usize> {
-        let test = problem.tests[position].index;
-        match result.verdict.is_failure() {
-            false => 0..0,
-            true if self.fail_fast => test + 1..usize::MAX,
-            true => test + 1..problem.resume[test],
-        }
-    }
-
     /// For a solution that can't run at all.
     pub fn refused(&self, entry: &Entry, refusal: TestResult) -> Concluded {
         let mut judgement = blank(entry, refusal.verdict, refusal.message);
-        let check = |expected| fulfilment(expected, &judgement, refusal.verdict, Coverage::Whole);
+        let check = |expected| fulfilment(expected, &judgement, false);
         judgement.expectation = entry.expected.map(check);
         Ok(judgement)
     }
 
-    /// `results` are by position among the chosen tests.
+    /// `results` are by position among the chosen tests. A problem's grader scores the judgement later.
     pub fn of(&self, entry: &Entry, results: Vec<Option<TestResult>>) -> Concluded {
         let mut judgement = blank(entry, Verdict::Accepted, String::new());
-        let walk = self.walk(entry.problem, results, &mut judgement);
-        let grade = score(&mut judgement);
+        let walk = self.walk(entry, results, &mut judgement);
         let first_failure = judgement.failures().next().map(|record| {
             let name = &judgement.test(record).name;
             let tests = walk.accomplice.into_iter().chain([record.test]);
@@ -62,15 +45,10 @@ impl Conclusion<'_> {
             judgement.verdict = Verdict::Skipped;
             judgement.message = "not all of its tests were run".into();
         }
-        let coverage = if self.engine.options.selection.is_filtered() {
-            Coverage::SomeTests
-        } else if self.fail_fast && judgement.verdict.is_failure() {
-            Coverage::UpToFirstFailure
-        } else {
-            Coverage::Whole
-        };
-        let expected = entry.expected.filter(|_| !walk.unfinished);
-        judgement.expectation = expected.map(|e| fulfilment(e, &judgement, grade, coverage));
+        if entry.problem.grader.is_none() {
+            self.engine.score(entry, &mut judgement);
+            judgement.expectation.take_if(|_| walk.unfinished);
+        }
         self.engine.keep(&judgement)?;
         self.slim(&mut judgement);
         Ok(judgement)
@@ -79,22 +57,23 @@ impl Conclusion<'_> {
     /// Fills in the judgement's tests: skips what failures made needless, and audits round trips.
     fn walk(
         &self,
-        problem: &Prepared,
+        entry: &Entry,
         mut results: Vec<Option<TestResult>>,
         judgement: &mut Judgement,
     ) -> Walk {
+        let problem = entry.problem;
         let mut audit = match &problem.rules.checker {
             Checker::RoundTrip(trip) => Some(Audit::new(trip)),
             _ => None,
         };
         let mut walk = Walk::default();
-        let (mut resume_at, mut has_failed) = (0, false);
+        let mut skips = Skips::default();
         results.resize(problem.tests.len(), None);
         judgement.tests.reserve_exact(results.len());
-        for (position, (chosen, result)) in problem.tests.iter().zip(results).enumerate() {
+        for (chosen, result) in problem.tests.iter().zip(results) {
             let test = chosen.index;
             let mut result = match (result, &chosen.case) {
-                _ if test < resume_at => TestResult::new(Verdict::Skipped, ""),
+                _ if test < skips.resume_at => TestResult::new(Verdict::Skipped, ""),
                 (Some(result), _) => result,
                 (None, Err(why)) => TestResult::judge_error(why),
                 (None, Ok(_)) => {
@@ -109,18 +88,18 @@ impl Conclusion<'_> {
                 && let Some(conflict) = audit.add(test, name, result.pairs())
             {
                 (result.verdict, result.message) = (Verdict::WrongAnswer, conflict.message);
-                if !has_failed && conflict.earlier_test != test {
+                if !skips.has_failed && conflict.earlier_test != test {
                     walk.accomplice = Some(conflict.earlier_test);
                 }
             }
-            has_failed |= result.verdict.is_failure();
-            resume_at = resume_at.max(self.needless_after(problem, position, &result).end);
+            skips.follow(self.stop, entry, test, &result);
             judgement.tests.push(TestRecord {
                 test,
                 points: Points::ZERO,
                 result,
             });
         }
+        judgement.cut_short = skips.cut_short;
         judgement.round_trip = audit.map(|audit| audit.count());
         walk
     }
@@ -177,20 +156,6 @@ struct Walk {
     accomplice: Option<usize>,
 }
 
-/// Sets the points, and gives the root group's grade.
-fn score(judgement: &mut Judgement) -> Verdict {
-    let mut by_index = vec![None; judgement.problem.tests.len()];
-    for record in &judgement.tests {
-        by_index[record.test] = Some(&record.result);
-    }
-    let tally = tally(&judgement.problem, &by_index);
-    for record in &mut judgement.tests {
-        record.points = tally.test_points[record.test];
-    }
-    (judgement.points, judgement.groups) = (tally.points, tally.groups);
-    tally.grade
-}
-
 fn blank(entry: &Entry, verdict: Verdict, message: String) -> Judgement {
     let snapshot = entry.snapshot.as_ref().ok();
     Judgement {
@@ -201,6 +166,9 @@ fn blank(entry: &Entry, verdict: Verdict, message: String) -> Judgement {
         verdict,
         points: Points::ZERO,
         max_points: entry.problem.problem.max_points(),
+        grade: verdict,
+        missed_tests: 0,
+        cut_short: None,
         message,
         notes: snapshot
             .map(|snapshot| snapshot.notes.clone())

@@ -1,9 +1,9 @@
 //! Judging solutions: all of them are built, then all their tests run as one batch.
 
-use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::conclude::{Concluded, Conclusion};
+use super::skipping::{Needless, Stop};
 use super::{Engine, Error, Prepared};
 use crate::compile::Snapshot;
 use crate::exec::{ExecError, Sink};
@@ -89,18 +89,22 @@ impl Engine {
 
     /// One judgement an entry, in order. After Ctrl-C, those that didn't finish are `SKIP`.
     pub fn judge(&self, entries: &[Entry]) -> Result<Vec<Judgement>, Error> {
-        self.judge_as("judging", entries, self.options.fail_fast)
+        let stop = match self.options.fail_fast {
+            true => Stop::AtFailure,
+            false => Stop::Never,
+        };
+        self.judge_as("judging", entries, stop)
     }
 
     pub(super) fn judge_as(
         &self,
         stage: &str,
         entries: &[Entry],
-        fail_fast: bool,
+        stop: Stop,
     ) -> Result<Vec<Judgement>, Error> {
         let conclusion = Conclusion {
             engine: self,
-            fail_fast,
+            stop,
             most_evidence: (EVIDENCE_BUDGET / entries.len().max(1)).max(LEAST_EVIDENCE),
         };
         let mut batch = Batch {
@@ -116,7 +120,8 @@ impl Engine {
             Err(error) => return Err(error),
         }
         let mut judgements = batch.finish()?;
-        match self.add_transcripts(entries, &mut judgements) {
+        self.run_graders(entries, &mut judgements)?;
+        match self.add_transcripts(entries, &mut judgements, stop) {
             Ok(()) | Err(Error::Interrupted) => Ok(judgements),
             Err(error) => Err(error),
         }
@@ -132,6 +137,8 @@ impl Engine {
             .iter()
             .flat_map(|problem| problem.rules.jury())
             .map(|(_, p)| p);
+        let graders = problems.iter().flat_map(|problem| &problem.grader);
+        let jury = jury.chain(graders.flat_map(|task| task.programs()));
         let solutions = entries.iter().filter_map(Entry::program);
         let mut builds = self.build_all(solutions.chain(jury))?.into_iter();
         let refusal = |entry: &Entry| match &entry.snapshot {
@@ -164,8 +171,7 @@ struct Progress {
     /// By position; empty until the first result.
     results: Vec<Option<TestResult>>,
     jobs_over: usize,
-    /// Test indices that failures have made needless.
-    needless: Vec<Range<usize>>,
+    needless: Needless,
 }
 
 impl<'a> Batch<'a> {
@@ -234,7 +240,7 @@ impl Sink for Batch<'_> {
         let (lane, positions, progress) = self.locate(job);
         let wanted = positions.iter().any(|&position| {
             let test = lane.entry.problem.tests[position].index;
-            !progress.needless.iter().any(|range| range.contains(&test))
+            !progress.needless.contains(test)
         });
         if !wanted {
             self.end_job(lane, progress);
@@ -248,11 +254,11 @@ impl Sink for Batch<'_> {
         progress.results.resize(problem.tests.len(), None);
         let copies = std::iter::repeat_n(result, positions.len());
         for (&position, result) in positions.iter().zip(copies) {
-            let needless = self.conclusion.needless_after(problem, position, &result);
-            progress
-                .needless
-                .extend((!needless.is_empty()).then_some(needless));
-            progress.results[position] = Some(result);
+            let Progress {
+                results, needless, ..
+            } = &mut *progress;
+            results[position] = Some(result);
+            needless.add(self.conclusion.stop, lane.entry, results, position);
         }
         self.end_job(lane, progress);
         Ok(())

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use super::objectives;
 use super::{Engine, Entry, Error, Named, Options, Prepared};
 use crate::compile::Snapshot;
 use crate::intake::{Attempt, Intake};
@@ -20,12 +21,16 @@ pub fn grade(
     intake: Intake,
     scratch: &Path,
 ) -> Result<Report, Error> {
+    let (objective, caveat) = objectives::of_totals(contest, &problems)?;
     let prepared = engine.prepare(problems)?;
     let judgements = judge_attempts(engine, &prepared, &intake.attempts, scratch)?;
     let mut report = engine.report_of(&prepared, judgements);
     let ids: Vec<String> = prepared.iter().map(|p| p.problem.id.clone()).collect();
     let attempts = judged(&intake.attempts, &report);
-    report.standings = Some(standings(contest, &ids, &intake.contestants, &attempts));
+    let table = standings(contest, objective, &ids, &intake.contestants, &attempts);
+    let demotions = objectives::demotions(&table, &report.judgements);
+    report.findings.extend(caveat.into_iter().chain(demotions));
+    report.standings = Some(table);
     let found = warnings(contest, &ids, &intake, &engine.options);
     report.findings.extend(found);
     report.left_out = intake.left_out;
@@ -76,17 +81,21 @@ fn judge_attempts(
     let own = attempts
         .iter()
         .zip(shares)
-        .filter_map(|(attempt, (entry, notes))| {
+        .filter_map(|(attempt, (entry, mut notes))| {
             uses[entry] -= 1;
             let shared = match uses[entry] {
                 0 => judgements[entry].take(),
                 _ => judgements[entry].clone(),
             };
+            let mut shared = shared?;
+            // The repairs were those of whichever attempt was run; the notes after them are about the score.
+            let run = entries[entry].snapshot.as_ref();
+            notes.extend(shared.notes.drain(run.map_or(0, |run| run.notes.len())..));
             Some(Judgement {
                 solution: attempt.name.clone(),
                 contestant: Some(attempt.contestant.clone()),
                 notes,
-                ..shared?
+                ..shared
             })
         });
     Ok(own.collect())
@@ -129,6 +138,9 @@ fn judged<'a>(attempts: &'a [Attempt], report: &Report) -> Vec<JudgedAttempt<'a>
         verdict: judgement.verdict,
         points: judgement.points,
         max_points: judgement.max_points,
+        objective: judgement.problem.objective,
+        has_score: judgement.has_score(),
+        missed_tests: judgement.missed_tests,
         is_incomplete: judgement.is_incomplete() || was_cut_short(judgement),
     });
     judged.collect()

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use super::materials::Draft;
 use super::{Engine, Error};
-use crate::model::{Case, Digest, Finding, Input, Judgement, Problem, Program, Rules, Severity};
+use crate::model::{
+    Case, Digest, Finding, Input, Judgement, Problem, Program, Rules, Severity, Task,
+};
 use crate::score::resumption_points;
 
 /// A problem, and what to call it in a command.
@@ -15,6 +17,7 @@ pub struct Named {
     pub problem: Problem,
 }
 
+#[derive(Clone)]
 pub struct Prepared {
     pub address: String,
     /// With the limits that apply.
@@ -23,12 +26,15 @@ pub struct Prepared {
     /// In test order.
     pub tests: Vec<Chosen>,
     pub findings: Vec<Finding>,
+    /// The task that runs the problem's grader.
+    pub(super) grader: Option<Arc<Task>>,
     /// See [`resumption_points`].
     pub(super) resume: Vec<usize>,
     /// Judgements of the problem's own solutions that inferring the time limit has already made.
     pub(super) measured: Vec<Judgement>,
 }
 
+#[derive(Clone)]
 pub struct Chosen {
     /// An index into the problem's tests.
     pub index: usize,
@@ -78,6 +84,7 @@ impl Engine {
                 rules,
                 tests,
                 findings: problem.warnings.iter().map(warning).collect(),
+                grader: self.grading_task(&problem)?,
                 resume: resumption_points(&problem),
                 measured: Vec::new(),
                 problem: Arc::new(problem),
@@ -88,9 +95,25 @@ impl Engine {
         self.infer_time_limits(&mut all)?;
         Ok(all)
     }
+
+    fn grading_task(&self, problem: &Problem) -> Result<Option<Arc<Task>>, Error> {
+        let Some(source) = &problem.grader else {
+            return Ok(None);
+        };
+        Ok(Some(Arc::new(Task::Grade {
+            grader: self.program(source)?,
+            limits: problem.rules.jury_limits,
+        })))
+    }
 }
 
 impl Prepared {
+    /// The one among these that is of its reference solution.
+    pub(super) fn reference_judgement<'a>(&self, all: &'a [Judgement]) -> Option<&'a Judgement> {
+        let name = &self.problem.reference()?.name;
+        (all.iter()).find(|j| Arc::ptr_eq(&j.problem, &self.problem) && j.solution == *name)
+    }
+
     /// Keeps only these tests, given in order.
     pub(super) fn narrow(&mut self, indices: &[usize]) {
         self.tests

@@ -3,109 +3,164 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::skipping::Stop;
 use super::{Engine, Error, Prepared};
-use crate::model::{Finding, Judgement, Severity, TimeInference, Verdict};
+use crate::model::{Finding, Judgement, Scope, Severity, TestRecord, TimeInference, Verdict};
 use crate::text::units;
+
+/// Solutions are timed under the first limit, and under the second if they were still computing at the first.
+/// One that sleeps or waits is thus given up on early.
+const TRIAL_LIMITS: [Duration; 2] = [Duration::from_secs(3), Duration::from_secs(20)];
+/// Where no solution ends on any test.
+const FALLBACK_LIMIT: Duration = Duration::from_secs(5);
+
+/// The timing of one solution.
+struct Trial {
+    /// Indices among the prepared problems, and into that problem's solutions.
+    problem: usize,
+    solution: usize,
+    /// With only the tests on which its time counts, and the limit that it was last tried under.
+    prepared: Prepared,
+    judgement: Option<Judgement>,
+}
 
 impl Engine {
     /// Then narrows those problems, which came with all their tests, to the selection.
     pub(super) fn infer_time_limits(&self, all: &mut [Prepared]) -> Result<(), Error> {
-        let mut entries = Vec::new();
-        for prepared in all
-            .iter()
-            .filter(|prepared| prepared.problem.time_inference.is_some())
-        {
-            for solution in prepared
-                .problem
-                .solutions
-                .iter()
-                .filter(|s| s.sets_time_limit)
-            {
-                entries.push(self.own_entry(prepared, solution)?);
+        let mut trials = Vec::new();
+        for (problem, prepared) in all.iter().enumerate() {
+            let inference = prepared.problem.time_inference.iter();
+            for (solution, scope) in inference.flat_map(|inference| &inference.timed) {
+                let mut prepared = prepared.clone();
+                if let Scope::Tests(tests) = scope {
+                    prepared.narrow(tests);
+                }
+                trials.push(Trial {
+                    problem,
+                    solution: *solution,
+                    prepared,
+                    judgement: None,
+                });
             }
         }
-        let mut measured = self.judge_as("timing", &entries, false)?;
+        for limit in TRIAL_LIMITS {
+            self.run_trials(&mut trials, limit)?;
+        }
+        for (index, prepared) in all.iter_mut().enumerate() {
+            let Some(inference) = prepared.problem.time_inference.clone() else {
+                continue;
+            };
+            let own: Vec<Trial> = trials.extract_if(.., |t| t.problem == index).collect();
+            prepared.settle_time_limit(&inference, &own);
+            prepared.narrow(&self.options.selection.of(&prepared.problem));
+            if !self.options.selection.is_filtered() && !self.options.fail_fast {
+                let carried = own.into_iter().filter_map(|t| prepared.carry_over(t));
+                prepared.measured = carried.collect();
+            }
+        }
+        Ok(())
+    }
+
+    fn run_trials(&self, trials: &mut [Trial], limit: Duration) -> Result<(), Error> {
+        let mut open: Vec<_> = trials.iter_mut().filter(|t| t.needs_more_time()).collect();
+        for trial in &mut open {
+            trial.prepared.rules.limits.time = limit;
+        }
+        let entries = open.iter().map(|trial| {
+            let solution = &trial.prepared.problem.solutions[trial.solution];
+            self.own_entry(&trial.prepared, solution)
+        });
+        let entries = entries.collect::<Result<Vec<_>, _>>()?;
+        let judgements = self.judge_as("timing", &entries, Stop::AtTimeout)?;
         if self.is_interrupted() {
             return Err(Error::Interrupted);
         }
-        for prepared in all {
-            if let Some(inference) = prepared.problem.time_inference {
-                let is_own =
-                    |judgement: &mut Judgement| Arc::ptr_eq(&judgement.problem, &prepared.problem);
-                let own: Vec<Judgement> = measured.extract_if(.., is_own).collect();
-                prepared.settle_time_limit(inference, &own);
-                prepared.narrow(&self.options.selection.of(&prepared.problem));
-                if !self.options.selection.is_filtered() && !self.options.fail_fast {
-                    prepared.measured = own
-                        .into_iter()
-                        .filter_map(|j| prepared.carry_over(j))
-                        .collect();
-                }
-            }
+        for (trial, judgement) in open.into_iter().zip(judgements) {
+            trial.judgement = Some(judgement);
         }
         Ok(())
     }
 }
 
-impl Prepared {
-    fn settle_time_limit(&mut self, inference: TimeInference, measured: &[Judgement]) {
-        let provisional = self.rules.limits.time;
-        let slowest = measured.iter().filter_map(|judgement| {
-            let results = judgement.tests.iter().map(|record| &record.result);
-            let timed = results.filter(|r| !r.passes.is_empty() && r.verdict != Verdict::TimeLimit);
-            let time = timed.map(|result| result.usage().cpu()).max()?;
-            // Without its language's time factor.
-            Some((
-                time.mul_f64(provisional.div_duration_f64(judgement.limits.time)),
-                &judgement.solution,
-            ))
-        });
-        let (severity, message) = match slowest.max() {
-            Some((time, solution)) => {
-                self.rules.limits.time = inferred_limit(inference, time);
-                let limit = units::time(self.rules.limits.time);
-                let factor = inference.multiplier;
-                let reason = format!("{factor} × the slowest test of {solution}, rounded up");
-                (
-                    Severity::Note,
-                    format!("the time limit is {limit}: {reason}"),
-                )
-            }
-            None => {
-                let limit = units::time(provisional);
-                let advice = "--time-limit sets another";
-                (
-                    Severity::Warning,
-                    format!(
-                        "no solution shows what the time limit should be, so it is {limit}; {advice}"
-                    ),
-                )
-            }
+impl Trial {
+    fn timeout(&self) -> Option<(&Judgement, &TestRecord)> {
+        let judgement = self.judgement.as_ref()?;
+        Some((judgement, judgement.timeouts().next()?))
+    }
+
+    fn needs_more_time(&self) -> bool {
+        let was_busy = |(judgement, record): (&Judgement, &TestRecord)| {
+            record.result.usage().cpu() > judgement.limits.time / 4
         };
-        self.findings
-            .push(Finding::new(&self.problem, severity, message));
+        self.judgement.is_none() || self.timeout().is_some_and(was_busy)
+    }
+
+    /// Its slowest time on a test that it finished, without its language's time factor, and its name.
+    fn slowest(&self) -> Option<(Duration, &str)> {
+        let judgement = self.judgement.as_ref()?;
+        let results = judgement.tests.iter().map(|record| &record.result);
+        let timed = results.filter(|r| !r.passes.is_empty() && r.verdict != Verdict::TimeLimit);
+        let time = timed.map(|result| result.usage().cpu()).max()?;
+        Some((time.div_f64(self.time_factor()?), &judgement.solution))
+    }
+
+    fn time_factor(&self) -> Option<f64> {
+        let applied = self.judgement.as_ref()?.limits.time;
+        Some(applied.div_duration_f64(self.prepared.rules.limits.time))
+    }
+}
+
+impl Prepared {
+    fn settle_time_limit(&mut self, inference: &TimeInference, trials: &[Trial]) {
+        let advice = "--time-limit sets another";
+        let mut found = Vec::new();
+        let slowest = trials.iter().filter_map(Trial::slowest).max();
+        self.rules.limits.time =
+            slowest.map_or(FALLBACK_LIMIT, |(time, _)| inferred_limit(inference, time));
+        let (limit, factor) = (units::time(self.rules.limits.time), inference.multiplier);
+        found.push(match slowest {
+            Some((_, solution)) => (
+                Severity::Note,
+                format!(
+                    "the time limit is {limit}: {factor} × the slowest test of {solution}, rounded up"
+                ),
+            ),
+            None => (
+                Severity::Warning,
+                format!("no solution shows what the time limit should be, so it is {limit}; {advice}"),
+            ),
+        });
+        for (judgement, record) in trials.iter().filter_map(Trial::timeout) {
+            let (solution, test) = (&judgement.solution, &judgement.test(record).name);
+            let allowed = units::time(judgement.limits.time);
+            let message = format!(
+                "{solution} timed out on test {test} even under a limit of {allowed}, so it is taken to hang, \
+                 and the time limit leaves it no room; {advice}"
+            );
+            found.push((Severity::Warning, message));
+        }
+        let finding = |(severity, message)| Finding::new(&self.problem, severity, message);
+        self.findings.extend(found.into_iter().map(finding));
         Arc::make_mut(&mut self.problem).rules.limits = self.rules.limits;
     }
 
-    /// The judgement under the settled limit, if that can't change it.
-    fn carry_over(&self, mut judgement: Judgement) -> Option<Judgement> {
-        let factor = judgement
-            .limits
-            .time
-            .div_duration_f64(judgement.problem.rules.limits.time);
+    /// The trial's judgement under the settled limit, if it is whole and that can't change it.
+    fn carry_over(&self, trial: Trial) -> Option<Judgement> {
+        let factor = trial.time_factor()?;
+        let mut judgement = trial.judgement?;
         judgement.limits.time = self.rules.limits.time.mul_f64(factor);
         judgement.problem = self.problem.clone();
         let usage = judgement.usage();
-        let fits = usage.cpu() < judgement.limits.time
-            && Duration::from_micros(usage.wall_us) < judgement.limits.wall()
-            && judgement
-                .failures()
-                .all(|record| record.result.verdict != Verdict::TimeLimit);
+        let fits = trial.prepared.tests.len() == self.tests.len()
+            && judgement.expectation.is_some()
+            && judgement.timeouts().next().is_none()
+            && usage.cpu() < judgement.limits.time
+            && Duration::from_micros(usage.wall_us) < judgement.limits.wall();
         fits.then_some(judgement)
     }
 }
 
-fn inferred_limit(inference: TimeInference, slowest: Duration) -> Duration {
+fn inferred_limit(inference: &TimeInference, slowest: Duration) -> Duration {
     let steps = slowest.div_duration_f64(inference.resolution) * inference.multiplier;
     inference
         .resolution
@@ -121,8 +176,9 @@ mod tests {
         let inference = TimeInference {
             multiplier: 5.0,
             resolution: Duration::from_secs(1),
+            timed: Vec::new(),
         };
-        let limits = [0, 200, 201].map(|ms| inferred_limit(inference, Duration::from_millis(ms)));
+        let limits = [0, 200, 201].map(|ms| inferred_limit(&inference, Duration::from_millis(ms)));
         assert_eq!(limits.map(|limit| limit.as_secs()), [1, 1, 2]);
     }
 }

@@ -3,6 +3,7 @@
 //! Relaying an exchange slows it, so verdicts come from runs on direct pipes. The first failures are
 //! then played again through the relay, and that transcript is shown if it ends the same way.
 
+use super::skipping::Stop;
 use super::{Engine, Entry, Error};
 use crate::model::{Job, Judgement, Record, Verdict};
 
@@ -13,6 +14,7 @@ impl Engine {
         &self,
         entries: &[Entry],
         judgements: &mut [Judgement],
+        stop: Stop,
     ) -> Result<(), Error> {
         if self.options.keep.is_some() || self.is_interrupted() {
             return Ok(());
@@ -31,9 +33,10 @@ impl Engine {
             let records = judgement.tests.iter_mut().zip(&entry.problem.tests);
             let failed = records.filter(|(record, _)| record.result.evidence().is_some());
             for (rank, (record, chosen)) in failed.take(REPLAYS_PER_SOLUTION).enumerate() {
-                // One timeout is enough to wait for again.
+                // One timeout is enough to wait for again, and one under a trial's limit is never shown.
                 if let Ok(case) = &chosen.case
-                    && (rank == 0 || record.result.verdict != Verdict::TimeLimit)
+                    && (rank == 0 && stop != Stop::AtTimeout
+                        || record.result.verdict != Verdict::TimeLimit)
                 {
                     jobs.push(Job {
                         task: task.clone(),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Points;
+use super::{Objective, Points};
 
 #[derive(Clone, Debug)]
 pub struct Contest {
@@ -35,6 +35,8 @@ pub enum ContestScoring {
 pub struct Standings {
     pub title: String,
     pub scoring: ContestScoring,
+    /// `Min` if it is that of every problem.
+    pub objective: Objective,
     /// Problem ids, in order.
     pub problems: Vec<String>,
     /// Best first.
@@ -62,6 +64,10 @@ pub struct Cell {
     /// The attempt that counts: an index into the report's judgements.
     pub judgement: usize,
     pub points: Points,
+    /// If not, its `points` mean nothing.
+    pub has_score: bool,
+    /// The tests that count, but that the attempt did not pass.
+    pub missed_tests: usize,
     pub solved: bool,
     /// An attempt that could change this cell was not judged. Never show it as zero.
     pub not_judged: bool,
@@ -71,6 +77,12 @@ pub struct Cell {
 }
 
 impl Standing {
+    /// How many of its cells have a score.
+    pub fn scored(&self) -> usize {
+        let cells = self.cells.iter().flatten();
+        cells.filter(|cell| cell.has_score).count()
+    }
+
     /// Its totals and rank may yet change.
     pub fn is_provisional(&self) -> bool {
         self.cells.iter().flatten().any(|cell| cell.not_judged)

@@ -30,13 +30,24 @@ pub enum Claim {
     },
     /// The total is less than this.
     PointsBelow(Points),
+    /// The total is more than this.
+    PointsAbove(Points),
 }
 
 #[derive(Clone, Debug)]
 pub enum Scope {
     All,
-    /// Indices into the problem's tests.
+    /// Indices into the problem's tests, in order.
     Tests(Vec<usize>),
+}
+
+impl Scope {
+    pub fn contains(&self, test: usize) -> bool {
+        match self {
+            Self::All => true,
+            Self::Tests(tests) => tests.binary_search(&test).is_ok(),
+        }
+    }
 }
 
 impl Expectation {
@@ -53,7 +64,7 @@ impl Expectation {
             Claim::Verdict(any) | Claim::Grade(any) | Claim::Every(_, any) | Claim::Any(_, any) => {
                 !any.contains(&Verdict::Accepted)
             }
-            Claim::PointsBelow(_) => true,
+            Claim::PointsBelow(_) | Claim::PointsAbove(_) => true,
             Claim::Message(..) | Claim::Points { .. } => false,
         })
     }

@@ -18,6 +18,38 @@ pub struct Group {
     /// It is run and shown, but its parent's score and grade leave it out.
     pub uncounted: bool,
     pub grading: Grading,
+    /// Set where the problem's grader gives its grade and points, in place of `grading` and `aggregation`.
+    pub grader_flags: Option<Vec<String>>,
+    pub range: Box<ScoreRange>,
+}
+
+/// The scores that a package allows a group; `None` is no bound.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ScoreRange {
+    pub least: Option<Points>,
+    pub most: Option<Points>,
+    /// A score outside it is a judge error, as is a lower one of any of the group's own tests. Otherwise it is noted.
+    pub is_binding: bool,
+}
+
+impl ScoreRange {
+    pub fn is_below(self, points: Points) -> bool {
+        self.least
+            .is_some_and(|least| least.clearly_exceeds(points))
+    }
+
+    pub fn is_above(self, points: Points) -> bool {
+        self.most.is_some_and(|most| points.clearly_exceeds(most))
+    }
+}
+
+/// Which scores are the better ones.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Objective {
+    #[default]
+    Max,
+    Min,
 }
 
 #[derive(Clone, Debug)]
@@ -70,7 +102,54 @@ impl Group {
         })
     }
 
+    /// This group and all inside it, parents first.
+    pub fn all_groups(&self) -> Vec<&Group> {
+        let inside = self.subgroups().flat_map(Self::all_groups);
+        [self].into_iter().chain(inside).collect()
+    }
+
+    /// The innermost group that holds this test.
+    pub fn holding(&self, test: usize) -> Option<&Group> {
+        self.members.iter().find_map(|member| match member {
+            Member::Test(index) => (*index == test).then_some(self),
+            Member::Group(inner) => inner.holding(test),
+        })
+    }
+
+    /// The index after its last test's.
+    pub fn end(&self) -> usize {
+        match self.members.last() {
+            Some(Member::Test(index)) => index + 1,
+            Some(Member::Group(inner)) => inner.end(),
+            None => 0,
+        }
+    }
+
+    pub fn fails_with_any_member(&self) -> bool {
+        self.grading.pick != GradePick::AlwaysAccept
+            && !self.grading.accept_if_any_accepted
+            && self.grader_flags.is_none()
+    }
+
+    /// Whether its grade is always the verdict of its first failing test.
+    pub fn takes_first_failure(&self) -> bool {
+        let takes_first = self.stops_at_failure || self.grading.pick == GradePick::FirstError;
+        takes_first
+            && self.fails_with_any_member()
+            && !self.uncounted
+            && self.subgroups().all(Self::takes_first_failure)
+    }
+
+    /// What a message calls it.
+    pub fn label(&self) -> String {
+        match self.name.as_str() {
+            "" => "the test set".into(),
+            name => format!("group {name}"),
+        }
+    }
+
     /// This group or one inside it.
+    #[cfg(test)]
     pub fn find(&self, name: &str) -> Option<&Group> {
         if self.name == name {
             return Some(self);

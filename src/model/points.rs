@@ -57,6 +57,11 @@ impl Points {
         self.share_of(Self(Ratio::from_integer(parts as i128)))
     }
 
+    /// By more than rounding: authors write 33.33 for a third of 100.
+    pub fn clearly_exceeds(self, other: Self) -> bool {
+        self > other && self > other + Self::ONE.split(200)
+    }
+
     fn exact_or(exact: Option<Ratio<i128>>, nearly: f64) -> Self {
         let rounded = || Self::from_f64(nearly.clamp(-LARGEST, LARGEST));
         exact.map(Self).or_else(rounded).unwrap_or_default()

@@ -6,7 +6,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Expectation, Generation, Group, Jury, Overlay, Points, Rules, Source, Test, Verdict};
+use super::{
+    Expectation, Generation, Group, Jury, Objective, Overlay, Points, Rules, Scope, Source, Test,
+    Verdict,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
@@ -21,6 +24,11 @@ pub struct Problem {
     pub tests: Vec<Test>,
     /// The root group, which holds every test.
     pub scoring: Group,
+    /// The program that scores the groups that have `grader_flags`.
+    pub grader: Option<Source>,
+    pub objective: Objective,
+    /// A solution earns nothing unless the root group's grade is `AC`.
+    pub scores_only_accepted: bool,
     pub validators: Vec<Validator>,
     pub solutions: Vec<Solution>,
     /// An index into `solutions`.
@@ -89,7 +97,7 @@ pub struct Solution {
     pub expected: Expectation,
     /// Replaces `expected` when the exhaustive groups run too.
     pub expected_exhaustively: Option<Expectation>,
-    /// Its slowest test bounds an inferred time limit from below.
+    /// It may time out on no test, so a time limit must leave it room.
     pub sets_time_limit: bool,
 }
 
@@ -103,10 +111,12 @@ pub struct Validator {
 }
 
 /// The limit is the slowest time × `multiplier`, rounded up to a multiple of `resolution`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct TimeInference {
     pub multiplier: f64,
     pub resolution: Duration,
+    /// Indices into the problem's solutions, each with the tests on which its time counts.
+    pub timed: Vec<(usize, Scope)>,
 }
 
 /// How `judge stress` makes inputs.

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    Excerpt, Isolation, Limits, Points, Problem, Standings, Test, TestResult, Usage, Verdict,
+    Excerpt, Isolation, Limits, Objective, Points, Problem, Standings, Test, TestResult, Usage,
+    Verdict,
 };
 
 #[derive(Clone, Debug)]
@@ -43,6 +44,12 @@ pub struct Judgement {
     pub verdict: Verdict,
     pub points: Points,
     pub max_points: Points,
+    /// The root group's: the verdict of the whole, by the package's own rules.
+    pub grade: Verdict,
+    /// The tests that count towards the score, but did not pass.
+    pub missed_tests: usize,
+    /// Set where tests were skipped that the problem's own rules would run.
+    pub cut_short: Option<CutShort>,
     /// Why: the failing test's name and reason, or the compiler's message. It may quote hidden tests.
     pub message: String,
     /// Repairs made to the source, and the like.
@@ -58,6 +65,15 @@ pub struct Judgement {
     pub tests: Vec<TestRecord>,
     /// The command that repeats the first failure.
     pub repeat: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CutShort {
+    AtFailure,
+    /// It timed out too often to wait for the rest.
+    AfterTimeouts {
+        may_cost_points: bool,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -143,6 +159,15 @@ pub enum ChangeKind {
     Better,
 }
 
+impl CutShort {
+    pub fn may_cost_points(self) -> bool {
+        match self {
+            Self::AtFailure => true,
+            Self::AfterTimeouts { may_cost_points } => may_cost_points,
+        }
+    }
+}
+
 impl Report {
     pub fn new(isolation: Isolation) -> Self {
         Self {
@@ -178,6 +203,11 @@ impl Judgement {
         self.tests.iter().filter(|r| r.result.verdict.is_failure())
     }
 
+    pub fn timeouts(&self) -> impl Iterator<Item = &TestRecord> {
+        let records = self.tests.iter();
+        records.filter(|record| record.result.verdict == Verdict::TimeLimit)
+    }
+
     /// The largest time and memory of any test.
     pub fn usage(&self) -> Usage {
         Usage::largest(self.tests.iter().map(|record| record.result.usage()))
@@ -189,6 +219,17 @@ impl Judgement {
             || self
                 .failures()
                 .any(|r| r.result.verdict == Verdict::JudgeError)
+    }
+
+    /// Where less is better, a rejected solution has no score: its 0 would be the best of all.
+    pub fn has_score(&self) -> bool {
+        self.problem.objective == Objective::Max || self.grade == Verdict::Accepted
+    }
+
+    /// Whether `verdict` and `message` come from a test, and not from the compiler or the scoring.
+    pub fn is_decided_by_test(&self) -> bool {
+        let first = self.failures().next();
+        first.is_some_and(|record| record.result.verdict == self.verdict)
     }
 
     /// As expected where something is expected, and else accepted.

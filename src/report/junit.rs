@@ -48,8 +48,8 @@ fn suite(name: &str, cases: impl IntoIterator<Item = TestCase>) -> TestSuite {
 fn tests_suite(judgement: &Judgement) -> TestSuite {
     let tests = judgement.tests.iter();
     let mut cases: Vec<_> = tests.map(|record| test_case(judgement, record)).collect();
-    // A compile error belongs to no test.
-    if cases.is_empty() || !judgement.is_good() && judgement.failures().next().is_none() {
+    // A compile error or a grader's word belongs to no test.
+    if cases.is_empty() || !judgement.is_good() && !judgement.is_decided_by_test() {
         cases.push(solution_case(judgement));
     }
     let name = format!("{}/{}", judgement.problem.id, judgement.solution);

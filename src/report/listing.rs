@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde_json::json;
 
 use super::terminal::style::{BOLD, DIM, Field, PLAIN, align};
-use crate::model::{Checker, Contest, Passes, Problem};
+use crate::model::{Checker, Contest, Objective, Passes, Problem};
 use crate::text::{one_line, units};
 
 pub fn write(
@@ -75,7 +75,10 @@ fn problem_row(problem: &Problem) -> Vec<Field> {
         time,
         units::size(limits.memory),
         tests,
-        problem.max_points().to_string(),
+        match problem.objective {
+            Objective::Max => problem.max_points().to_string(),
+            Objective::Min => "fewest".into(),
+        },
         one_line(&problem.title),
     ];
     let id = Field::left(BOLD, one_line(&problem.id));

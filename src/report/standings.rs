@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::model::{Cell, ContestScoring, Points, Standing, Standings, Verdict};
+use super::words;
+use crate::model::{Cell, ContestScoring, Objective, Points, Standing, Standings, Verdict};
 
 /// What stands in one place of the table.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,14 +17,22 @@ pub enum Entry {
         solved: bool,
         minute: Option<u64>,
     },
+    /// Rejected, on a problem where less is better.
+    NoScore,
     NotJudged,
 }
 
 pub const PROVISIONAL: &str = "some work was not judged, so the total and the rank may change";
 
+/// Whether the rows are ranked by points, and fewer are better.
+pub fn lowest_wins(standings: &Standings) -> bool {
+    (standings.scoring, standings.objective) == (ContestScoring::Points, Objective::Min)
+}
+
 /// The headings of the columns that rank the contestants.
 pub fn total_headings(standings: &Standings) -> &'static [&'static str] {
     match standings.scoring {
+        _ if lowest_wins(standings) => &["Scored", "Points"],
         ContestScoring::Points => &["Points"],
         ContestScoring::Ladder => &["Level", "Points"],
         ContestScoring::Icpc => &["Solved", "Penalty"],
@@ -34,6 +43,7 @@ pub fn total_headings(standings: &Standings) -> &'static [&'static str] {
 pub fn totals(standings: &Standings, row: &Standing) -> Vec<Points> {
     let whole = |count: u64| Points::whole(i64::try_from(count).unwrap_or(i64::MAX));
     match standings.scoring {
+        _ if lowest_wins(standings) => vec![whole(row.scored() as u64), row.points],
         ContestScoring::Points => vec![row.points],
         ContestScoring::Ladder => vec![whole(row.level.unwrap_or(1) as u64), row.points],
         ContestScoring::Icpc => vec![whole(row.solved as u64), whole(row.penalty.unwrap_or(0))],
@@ -46,6 +56,12 @@ pub fn footnotes(standings: &Standings, rows: &[Standing]) -> Vec<String> {
     if standings.scoring == ContestScoring::Icpc {
         notes.push(
             "2 (35): solved at attempt 2, in minute 35; 2 failed: two attempts, unsolved".into(),
+        );
+    }
+    if lowest_wins(standings) {
+        notes.push(
+            "ranked by the most problems with a score, then the fewest tests not passed, then the fewest points"
+                .into(),
         );
     }
     if rows.iter().any(Standing::is_provisional) {
@@ -64,6 +80,7 @@ impl Entry {
                 solved: cell.solved,
                 minute: cell.minute,
             },
+            Some(cell) if !cell.has_score => Self::NoScore,
             Some(cell) => Self::Number(cell.points),
         }
     }
@@ -83,6 +100,7 @@ impl fmt::Display for Entry {
                 (true, None) => write!(f, "{count} (solved)"),
                 (false, _) => write!(f, "{count} failed"),
             },
+            Self::NoScore => f.write_str(words::NO_SCORE),
             Self::NotJudged => f.write_str(Verdict::JudgeError.in_words()),
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::model::{
     Change, ChangeKind, Checker, DiffLine, GroupScore, Isolation, Judgement, Limits, MessageRule,
-    Points, Report, Severity, TestResult, Usage, Verdict,
+    Objective, Points, Report, Severity, TestResult, Usage, Verdict,
 };
 use crate::text::{counted, one_line, units};
 
@@ -27,9 +27,12 @@ pub fn memory(usage: Usage) -> String {
     units::size(usage.memory_kib.saturating_mul(units::KIB))
 }
 
-/// `40/100`, or `40` where there is no maximum.
-pub fn out_of(points: Points, most: Points) -> String {
-    if most == Points::ZERO {
+pub const NO_SCORE: &str = "no score";
+pub const LOWEST_WINS: &str = "the lowest score is the best";
+
+/// `40/100`, or `40` where there is no maximum to strive for.
+fn out_of(judgement: &Judgement, points: Points, most: Points) -> String {
+    if most == Points::ZERO || judgement.problem.objective == Objective::Min {
         points.to_string()
     } else {
         format!("{points}/{most}")
@@ -40,8 +43,10 @@ pub fn out_of(points: Points, most: Points) -> String {
 pub fn points(judgement: &Judgement) -> String {
     if judgement.is_incomplete() {
         "–".to_owned()
+    } else if !judgement.has_score() {
+        NO_SCORE.to_owned()
     } else {
-        out_of(judgement.points, judgement.max_points)
+        out_of(judgement, judgement.points, judgement.max_points)
     }
 }
 
@@ -55,8 +60,12 @@ pub fn unmet(judgement: &Judgement) -> Option<String> {
     )))
 }
 
-pub fn group_points(group: &GroupScore) -> String {
-    let points = out_of(group.points, group.max_points.unwrap_or_default());
+pub fn group_points(judgement: &Judgement, group: &GroupScore) -> String {
+    let points = out_of(
+        judgement,
+        group.points,
+        group.max_points.unwrap_or_default(),
+    );
     match &group.blocked_by {
         Some(other) => format!("{points} (needs {})", one_line(other)),
         None => points,

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use std::time::Duration;
 
 use crate::model::{
-    Baseline, Change, ChangeKind, EarlierResult, EarlierTest, Judgement, Points, TestRecord,
-    Verdict,
+    Baseline, Change, ChangeKind, EarlierResult, EarlierTest, Judgement, Objective, Points,
+    TestRecord, Verdict,
 };
 use crate::text::units;
 
@@ -92,6 +92,9 @@ fn now(new: &Judgement) -> String {
     if new.is_incomplete() {
         return Verdict::JudgeError.in_words().to_owned();
     }
+    if !new.has_score() {
+        return format!("{} with no score", new.verdict);
+    }
     format!("{} with a score of {}", new.verdict, new.points)
 }
 
@@ -168,12 +171,31 @@ impl<'a> Pair<'a> {
         main.into_iter().chain(slower).collect()
     }
 
-    fn got_worse(old: &EarlierTest, new: &TestRecord) -> bool {
-        let lost_points = old.points.is_some_and(|p| exceeds(p, new.points.to_f64()));
+    fn is_minimising(&self) -> bool {
+        self.new.problem.objective == Objective::Min
+    }
+
+    /// The old total and the new, with signs that make more the better. Where less is better,
+    /// a test that fails or is left out lowers the total, so both runs must have passed the same tests.
+    fn totals(&self) -> Option<(f64, f64)> {
+        let (old, new) = (self.old.points, self.new.points.to_f64());
+        if !self.is_minimising() {
+            return Some((old, new));
+        }
+        let is_alike = self.old.verdict == self.new.verdict
+            && self.covers_old
+            && self.covers_new
+            && (self.common.iter()).all(|(a, b)| !self.got_worse(a, b) && !self.got_better(a, b));
+        (is_alike && self.new.has_score()).then_some((-old, -new))
+    }
+
+    fn got_worse(&self, old: &EarlierTest, new: &TestRecord) -> bool {
+        let fell = old.points.is_some_and(|p| exceeds(p, new.points.to_f64()));
+        let lost_points = fell && !self.is_minimising();
         new.result.verdict.is_failure() && (old.verdict == Verdict::Accepted || lost_points)
     }
 
-    fn got_better(old: &EarlierTest, new: &TestRecord) -> bool {
+    fn got_better(&self, old: &EarlierTest, new: &TestRecord) -> bool {
         old.verdict.is_failure() && new.result.verdict == Verdict::Accepted
     }
 
@@ -181,9 +203,9 @@ impl<'a> Pair<'a> {
         let (old, new) = (self.old.verdict, self.new.verdict);
         let decided = is_decided(old) && is_decided(new);
         let fell = new != old && (old == Verdict::Accepted || new == Verdict::CompileError);
-        let lost_points = exceeds(self.old.points, self.new.points.to_f64());
+        let lost_points = self.totals().is_some_and(|(old, new)| exceeds(old, new));
         let totals_fell = !self.new.is_incomplete() && (lost_points || self.broke_expectation());
-        self.common.iter().any(|(a, b)| Self::got_worse(a, b))
+        self.common.iter().any(|(a, b)| self.got_worse(a, b))
             || (decided && fell)
             || (self.covers_old && totals_fell)
     }
@@ -192,8 +214,8 @@ impl<'a> Pair<'a> {
         let (old, new) = (self.old.verdict, self.new.verdict);
         let now_builds = old == Verdict::CompileError && new != old;
         let now_passes = new == Verdict::Accepted && new != old && self.covers_old;
-        let gained = self.covers_new && exceeds(self.new.points.to_f64(), self.old.points);
-        let fixed = self.common.iter().any(|(a, b)| Self::got_better(a, b));
+        let gained = self.covers_new && self.totals().is_some_and(|(old, new)| exceeds(new, old));
+        let fixed = self.common.iter().any(|(a, b)| self.got_better(a, b));
         now_builds || now_passes || gained || fixed
     }
 
@@ -202,14 +224,14 @@ impl<'a> Pair<'a> {
         self.old.as_expected == Some(true) && checked && !self.new.is_good()
     }
 
-    fn describe(&self, moved: fn(&EarlierTest, &TestRecord) -> bool) -> String {
+    fn describe(&self, moved: fn(&Self, &EarlierTest, &TestRecord) -> bool) -> String {
         let (old, new) = (self.old, self.new);
         let mut facts = Vec::new();
         if old.verdict != new.verdict {
             facts.push(format!("{} → {}", old.verdict, new.verdict));
         }
         let (before, after) = (old.points, new.points.to_f64());
-        let differs = exceeds(before, after) || exceeds(after, before);
+        let differs = self.totals().is_some() && (exceeds(before, after) || exceeds(after, before));
         if differs && self.covers_old && !new.is_incomplete() {
             let before = Points::from_f64(before).unwrap_or_default();
             facts.push(format!("{before} → {} points", new.points));
@@ -217,7 +239,7 @@ impl<'a> Pair<'a> {
         if self.broke_expectation() {
             facts.push("no longer as expected".to_owned());
         }
-        let mut tests = self.common.iter().filter(|(a, b)| moved(a, b));
+        let mut tests = self.common.iter().filter(|(a, b)| moved(self, a, b));
         if let Some((a, b)) = tests.next() {
             let fact = format!(
                 "test {} was {}, now {}",

@@ -1,35 +1,27 @@
 //! Whether a solution got what its authors expect.
 
-use crate::model::{Claim, Expectation, Fulfilment, Judgement, Points, Scope, TestRecord, Verdict};
+use std::collections::HashMap;
 
-/// How much of the test set a judgement rests on. A claim that the rest could still make true is let pass.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Coverage {
-    SomeTests,
-    UpToFirstFailure,
-    Whole,
-}
+use crate::model::{
+    Claim, CutShort, Expectation, Fulfilment, Group, Judgement, Points, Scope, ScoreRange,
+    TestRecord, Verdict,
+};
 
-/// `grade` is the root group's.
-pub fn fulfilment(
-    expected: &Expectation,
-    judgement: &Judgement,
-    grade: Verdict,
-    coverage: Coverage,
-) -> Fulfilment {
-    let facts = Facts {
-        judgement,
-        grade,
-        coverage,
-    };
+/// A claim that the tests which did not run could still make true is let pass.
+/// `is_filtered` says that only some tests were chosen.
+pub fn fulfilment(expected: &Expectation, judgement: &Judgement, is_filtered: bool) -> Fulfilment {
     let unmet = if judgement.tests.is_empty() || judgement.verdict == Verdict::JudgeError {
         let foreseen = |claim: &Claim| matches!(claim, Claim::Verdict(any) if any.contains(&judgement.verdict));
         (!expected.claims.iter().any(foreseen)).then(|| format!("got {}", judgement.verdict))
     } else {
-        expected
-            .claims
-            .iter()
-            .find_map(|claim| facts.against(claim))
+        let groups = judgement.groups.iter();
+        let facts = Facts {
+            judgement,
+            is_filtered,
+            group_points: groups.map(|group| (&*group.name, group.points)).collect(),
+        };
+        let mut claims = expected.claims.iter();
+        claims.find_map(|claim| facts.against(claim))
     };
     Fulfilment {
         expected: expected.label.clone(),
@@ -37,73 +29,111 @@ pub fn fulfilment(
     }
 }
 
+/// Whether this failure of a test settles if the expectation is met, whatever the later tests get.
+pub fn failure_decides(
+    expected: &Expectation,
+    root: &Group,
+    test: usize,
+    verdict: Verdict,
+    is_first: bool,
+) -> bool {
+    // `None` where a later test may have the last word.
+    let holds = |claim: &Claim| match claim {
+        Claim::Verdict(any) if is_first => Some(any.contains(&verdict)),
+        Claim::Grade(any) if is_first && root.takes_first_failure() => Some(any.contains(&verdict)),
+        Claim::Every(scope, any) if scope.contains(test) && !any.contains(&verdict) => Some(false),
+        Claim::Any(scope, any) if scope.contains(test) && any.contains(&verdict) => Some(true),
+        _ => None,
+    };
+    let mut claims = expected.claims.iter().map(holds);
+    claims.clone().any(|holds| holds == Some(false)) || claims.all(|holds| holds == Some(true))
+}
+
 struct Facts<'a> {
     judgement: &'a Judgement,
-    grade: Verdict,
-    coverage: Coverage,
+    is_filtered: bool,
+    group_points: HashMap<&'a str, Points>,
 }
 
 impl Facts<'_> {
     /// What speaks against the claim, if anything does.
     fn against(&self, claim: &Claim) -> Option<String> {
+        let Judgement {
+            verdict,
+            grade,
+            points,
+            cut_short,
+            ..
+        } = *self.judgement;
+        let stopped_at_failure = cut_short == Some(CutShort::AtFailure);
         match claim {
-            Claim::Verdict(any) => {
-                self.mismatch(self.judgement.verdict, any, Coverage::UpToFirstFailure)
-            }
-            Claim::Grade(any) => self.mismatch(self.grade, any, Coverage::Whole),
             Claim::Every(scope, any) => {
                 let ran = |record: &&TestRecord| record.result.verdict != Verdict::Skipped;
-                let mut records = self.records(scope).filter(ran);
+                let mut records = self.records(scope).into_iter().filter(ran);
                 let record = records.find(|record| !any.contains(&record.result.verdict))?;
                 let test = &self.judgement.test(record).name;
                 Some(format!("got {} on test {test}", record.result.verdict))
             }
-            _ if self.coverage != Coverage::Whole => None,
+            Claim::Verdict(any) if !self.is_filtered || *any == [Verdict::Accepted] => {
+                (!any.contains(&verdict)).then(|| format!("got {verdict}"))
+            }
+            Claim::Verdict(_) => None,
+            _ if self.is_filtered => None,
+            Claim::Grade(any) => {
+                let is_known =
+                    !stopped_at_failure || self.judgement.problem.scoring.takes_first_failure();
+                (is_known && !any.contains(&grade)).then(|| format!("got {grade}"))
+            }
             Claim::Any(scope, any) => {
-                let met = self.records(scope).any(|r| any.contains(&r.result.verdict));
+                let met = self.may_have(scope, |record| any.contains(&record.result.verdict));
                 let codes: Vec<&str> = any.iter().map(|verdict| verdict.code()).collect();
                 (!met).then(|| format!("got {} on no test that needs it", codes.join(" or ")))
             }
             Claim::Message(scope, text) => {
-                let met = self.records(scope).any(|r| r.result.message.contains(text));
+                let met = self.may_have(scope, |record| record.result.message.contains(text));
                 (!met).then(|| format!("no test's message holds `{text}`"))
             }
+            _ if cut_short.is_some_and(CutShort::may_cost_points) => None,
+            _ if !self.judgement.has_score() => Some("got no score".into()),
             Claim::Points { group, least, most } => self.outside(group, *least, *most),
             Claim::PointsBelow(bound) => {
-                let points = self.judgement.points;
                 (points >= *bound).then(|| format!("got {points} points, not fewer than {bound}"))
+            }
+            Claim::PointsAbove(bound) => {
+                (points <= *bound).then(|| format!("got {points} points, not more than {bound}"))
             }
         }
     }
 
-    fn mismatch(&self, got: Verdict, any: &[Verdict], needed: Coverage) -> Option<String> {
-        let settled = self.coverage >= needed
-            || any == [Verdict::Accepted] && self.coverage == Coverage::SomeTests;
-        (settled && !any.contains(&got)).then(|| format!("got {got}"))
+    /// Whether one of the tests fits, or might if it had not been cut off.
+    fn may_have(&self, scope: &Scope, fits: impl Fn(&TestRecord) -> bool) -> bool {
+        let is_cut_off = |record: &TestRecord| {
+            self.judgement.cut_short.is_some() && record.result.verdict == Verdict::Skipped
+        };
+        let mut records = self.records(scope).into_iter();
+        records.any(|record| fits(record) || is_cut_off(record))
     }
 
     fn outside(&self, group: &str, least: Option<Points>, most: Option<Points>) -> Option<String> {
-        let named = self
-            .judgement
-            .groups
-            .iter()
-            .find(|score| score.name == group);
-        let points = named.map_or(self.judgement.points, |score| score.points);
-        // Authors write 33.33 for a third of 100.
-        let slack = Points::ONE.split(200);
-        let low = least.is_some_and(|least| points + slack < least);
-        let high = most.is_some_and(|most| points > most + slack);
-        let place = named.map(|score| format!(" in group {}", score.name));
-        (low || high).then(|| format!("got {points} points{}", place.unwrap_or_default()))
+        let range = ScoreRange {
+            least,
+            most,
+            ..ScoreRange::default()
+        };
+        let (points, place) = match self.group_points.get(group) {
+            Some(points) => (*points, format!(" in group {group}")),
+            None => (self.judgement.points, String::new()),
+        };
+        (range.is_below(points) || range.is_above(points))
+            .then(|| format!("got {points} points{place}"))
     }
 
-    fn records(&self, scope: &Scope) -> impl Iterator<Item = &TestRecord> {
-        self.judgement
-            .tests
-            .iter()
-            .filter(move |record| match scope {
-                Scope::All => true,
-                Scope::Tests(tests) => tests.contains(&record.test),
-            })
+    fn records(&self, scope: &Scope) -> Vec<&TestRecord> {
+        let all = &self.judgement.tests;
+        let find = |test| all.get(all.binary_search_by_key(test, |r| r.test).ok()?);
+        match scope {
+            Scope::All => all.iter().collect(),
+            Scope::Tests(tests) => tests.iter().filter_map(find).collect(),
+        }
     }
 }

@@ -1,10 +1,15 @@
 //! Groups, points, standings, expectations and baselines: pure functions.
 
 pub mod baseline;
+mod dependencies;
 mod expectation;
+mod grader;
+mod resumption;
 mod standings;
 mod tally;
 
-pub use expectation::{Coverage, fulfilment};
+pub use expectation::{failure_decides, fulfilment};
+pub use grader::Answers;
+pub use resumption::resumption_points;
 pub use standings::{JudgedAttempt, standings};
-pub use tally::{resumption_points, tally};
+pub use tally::{Tally, graded_tally, tally};

@@ -4,7 +4,9 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::time::Duration;
 
-use crate::model::{Cell, Contest, ContestScoring, Points, Standing, Standings, Verdict};
+use crate::model::{
+    Cell, Contest, ContestScoring, Objective, Points, Standing, Standings, Verdict,
+};
 use crate::text::natural_order;
 
 #[derive(Clone, Debug)]
@@ -20,6 +22,9 @@ pub struct JudgedAttempt<'a> {
     pub points: Points,
     /// Zero where there is no bound.
     pub max_points: Points,
+    pub objective: Objective,
+    pub has_score: bool,
+    pub missed_tests: usize,
     /// The judge failed on some of it.
     pub is_incomplete: bool,
 }
@@ -39,9 +44,26 @@ impl JudgedAttempt<'_> {
     }
 }
 
-/// Attempts made at one time count in the order given.
+/// What ranks attempts and rows by points; the greater is the better.
+///
+/// Where less is better, work that is left out or fails costs nothing and so would lower the total.
+/// Hence the problems that have a score come first, and then the tests that were missed.
+fn merit_by_points(
+    objective: Objective,
+    scored: usize,
+    missed_tests: usize,
+    points: Points,
+) -> (usize, Reverse<usize>, Points) {
+    match objective {
+        Objective::Max => (0, Reverse(0), points),
+        Objective::Min => (scored, Reverse(missed_tests), points * Points::whole(-1)),
+    }
+}
+
+/// Attempts made at one time count in the order given. `objective` is that of the rows' totals.
 pub fn standings(
     contest: &Contest,
+    objective: Objective,
     problems: &[String],
     contestants: &[String],
     attempts: &[JudgedAttempt],
@@ -61,10 +83,11 @@ pub fn standings(
         row(contest, contestant, (0..problems.len()).map(cell).collect())
     };
     let mut rows: Vec<Standing> = contestants.iter().map(row_of).collect();
-    rank(contest.scoring, &mut rows);
+    rank(contest.scoring, objective, &mut rows);
     Standings {
         title: contest.title.clone(),
         scoring: contest.scoring,
+        objective,
         problems: problems.to_vec(),
         rows,
     }
@@ -82,13 +105,14 @@ fn cell(contest: &Contest, attempts: &[&JudgedAttempt]) -> Option<(Cell, u64)> {
     let merit = |a: &&&JudgedAttempt| {
         (
             a.is_accepted() && !is_by_points,
-            a.points,
+            merit_by_points(a.objective, a.has_score.into(), a.missed_tests, a.points),
             a.is_accepted(),
             !a.is_incomplete,
         )
     };
     let best = counted.iter().rev().max_by_key(merit)?;
     let is_settled = match contest.scoring {
+        ContestScoring::Points if best.objective == Objective::Min => false,
         ContestScoring::Points => best.max_points > Points::ZERO && best.points >= best.max_points,
         ContestScoring::Ladder => accepted.is_some(),
         ContestScoring::Icpc => false,
@@ -106,6 +130,8 @@ fn cell(contest: &Contest, attempts: &[&JudgedAttempt]) -> Option<(Cell, u64)> {
     let cell = Cell {
         judgement: best.judgement,
         points: best.points,
+        has_score: best.has_score,
+        missed_tests: best.missed_tests,
         solved: accepted.is_some(),
         not_judged: !is_settled && counted.iter().any(|attempt| attempt.is_incomplete),
         attempts: counted.len(),
@@ -133,11 +159,16 @@ fn row(contest: &Contest, contestant: &str, cells: Vec<Option<(Cell, u64)>>) -> 
     }
 }
 
-fn rank(scoring: ContestScoring, rows: &mut [Standing]) {
+fn rank(scoring: ContestScoring, objective: Objective, rows: &mut [Standing]) {
+    let by_points = |row: &Standing| {
+        let scored = row.cells.iter().flatten().filter(|cell| cell.has_score);
+        let missed_tests = scored.map(|cell| cell.missed_tests).sum();
+        merit_by_points(objective, row.scored(), missed_tests, row.points)
+    };
     let merit = |row: &Standing| match scoring {
-        ContestScoring::Points => (row.points, 0, Reverse(None)),
-        ContestScoring::Ladder => (Points::ZERO, row.level.unwrap_or(0), Reverse(None)),
-        ContestScoring::Icpc => (Points::ZERO, row.solved, Reverse(row.penalty)),
+        ContestScoring::Points => (Some(by_points(row)), 0, Reverse(None)),
+        ContestScoring::Ladder => (None, row.level.unwrap_or(0), Reverse(None)),
+        ContestScoring::Icpc => (None, row.solved, Reverse(row.penalty)),
     };
     rows.sort_by(|a, b| {
         merit(b)

@@ -1,8 +1,9 @@
 //! From tests' results to the points of groups and of the whole.
 
+use super::dependencies::Failures;
+use super::grader::{Answers, Question, default_grade};
 use crate::model::{
-    Aggregation, Award, GradePick, Grading, Group, GroupScore, Member, Points, Problem, TestResult,
-    Verdict,
+    Aggregation, Award, Group, GroupScore, Member, Objective, Points, Problem, TestResult, Verdict,
 };
 
 pub struct Tally {
@@ -11,33 +12,66 @@ pub struct Tally {
     pub grade: Verdict,
     /// Named groups, parents first.
     pub groups: Vec<GroupScore>,
-    /// By test index. Zero in a group that scores all or nothing, or is blocked.
+    /// By test index. Zero in a group that scores all or nothing, is blocked, or whose score is ignored.
     pub test_points: Vec<Points>,
+    /// The tests that count and were chosen, but did not pass.
+    pub missed_tests: usize,
+    /// What the grader must yet be asked. While there is any, the rest of the tally means nothing.
+    pub questions: Vec<Question>,
+    /// Why there can be no score: the grader failed, or the package allows no such score.
+    pub fault: Option<String>,
+    /// Where the score may surprise.
+    pub notes: Vec<String>,
 }
 
 /// `results` has one entry a test of the problem. A test that wasn't chosen earns nothing, but blocks nothing.
 pub fn tally(problem: &Problem, results: &[Option<&TestResult>]) -> Tally {
+    graded_tally(problem, results, &Answers::new())
+}
+
+/// [`tally`], with what the package's grader has answered so far.
+pub fn graded_tally(
+    problem: &Problem,
+    results: &[Option<&TestResult>],
+    answers: &Answers,
+) -> Tally {
     let mut counter = Counter {
         problem,
         results,
-        groups: Vec::new(),
-        test_points: vec![Points::ZERO; problem.tests.len()],
+        answers,
+        failures: Failures::of(&problem.scoring, results),
+        tally: Tally {
+            points: Points::ZERO,
+            grade: Verdict::Skipped,
+            groups: Vec::new(),
+            test_points: vec![Points::ZERO; problem.tests.len()],
+            missed_tests: 0,
+            questions: Vec::new(),
+            fault: None,
+            notes: Vec::new(),
+        },
     };
-    let root = counter.group(&problem.scoring);
-    counter.groups.retain(|group| !group.name.is_empty());
-    Tally {
-        points: root.points,
-        grade: root.grade,
-        groups: counter.groups,
-        test_points: counter.test_points,
+    let root = counter.group(&problem.scoring, true);
+    let mut tally = counter.tally;
+    tally.groups.retain(|group| !group.name.is_empty());
+    (tally.points, tally.grade, tally.missed_tests) = (root.points, root.grade, root.missed_tests);
+    let needs_acceptance = problem.scores_only_accepted || problem.objective == Objective::Min;
+    if needs_acceptance && root.grade != Verdict::Accepted {
+        let is_loss = root.points > Points::ZERO && problem.objective == Objective::Max;
+        let why = "it is rejected as a whole, so the package's format gives it no points";
+        tally.notes = Vec::from_iter(is_loss.then(|| why.into()));
+        tally.points = Points::ZERO;
+        tally.test_points.fill(Points::ZERO);
     }
+    tally
 }
 
 struct Counter<'a> {
     problem: &'a Problem,
     results: &'a [Option<&'a TestResult>],
-    groups: Vec<GroupScore>,
-    test_points: Vec<Points>,
+    answers: &'a Answers,
+    failures: Failures<'a>,
+    tally: Tally,
 }
 
 #[derive(Clone, Copy)]
@@ -46,6 +80,9 @@ struct Earned {
     points: Points,
     /// Of what could be earned.
     fraction: Points,
+    missed_tests: usize,
+    /// Every test that it rests on was judged.
+    is_whole: bool,
 }
 
 impl Counter<'_> {
@@ -53,95 +90,162 @@ impl Counter<'_> {
         let test = &self.problem.tests[index];
         let result = self.results[index];
         let grade = result.map_or(Verdict::Skipped, |result| result.verdict);
+        let is_whole = !matches!(grade, Verdict::Skipped | Verdict::JudgeError);
         let (points, fraction) = match (grade, result.and_then(TestResult::award)) {
             (Verdict::Accepted | Verdict::Partial, Some(Award::Fraction(part))) => {
                 (test.points * part, part)
             }
             (Verdict::Accepted, Some(Award::Points(points))) => (points, Points::ONE),
             (Verdict::Accepted, None) => (test.points, Points::ONE),
-            (Verdict::Skipped | Verdict::JudgeError, _) => (Points::ZERO, Points::ZERO),
-            _ => (test.settings.reject_points, Points::ZERO),
+            _ if is_whole => (test.settings.reject_points, Points::ZERO),
+            _ => (Points::ZERO, Points::ZERO),
         };
-        self.test_points[index] = points;
+        self.tally.test_points[index] = points;
         Earned {
             grade,
             points,
             fraction,
+            missed_tests: usize::from(result.is_some() && grade != Verdict::Accepted),
+            is_whole,
         }
     }
 
-    fn group(&mut self, group: &Group) -> Earned {
-        let place = self.groups.len();
-        let members = self.counted_members(group);
-        let grade = grade(group.grading, &members);
-        let blocked_by = self.blocker(group);
-        let points = match blocked_by {
-            Some(_) => Points::ZERO,
-            None => aggregate(group, &members),
+    /// `counts` is whether its score has a part in the total.
+    fn group(&mut self, group: &Group, counts: bool) -> Earned {
+        let (place, asked) = (self.tally.groups.len(), self.tally.questions.len());
+        let (members, missed_tests) = self.counted_members(group, counts);
+        let grades = members.iter().map(|member| member.grade);
+        let (grade, mut points) = match &group.grader_flags {
+            // A member's own answer is still to come.
+            _ if self.tally.questions.len() > asked => (Verdict::Skipped, Points::ZERO),
+            Some(flags) => self.ask_grader(group, flags, &members, counts),
+            None => (
+                default_grade(group.grading, grades),
+                aggregate(group, &members),
+            ),
         };
+        let blocked_by = self.failures.blocker(group);
+        if blocked_by.is_some() {
+            points = Points::ZERO;
+        }
         if blocked_by.is_some() || group.aggregation == Aggregation::AllOrNothing {
             for test in group.tests() {
-                self.test_points[test] = Points::ZERO;
+                self.tally.test_points[test] = Points::ZERO;
             }
         }
         let fraction = match group.max_points {
             Some(most) if most > Points::ZERO => points.share_of(most),
-            _ => Points::whole((grade == Verdict::Accepted).into()),
+            _ => Points::whole((grade == Verdict::Accepted && blocked_by.is_none()).into()),
         };
         let score = GroupScore {
             name: group.name.clone(),
             grade,
             points,
             max_points: group.max_points,
-            blocked_by,
+            blocked_by: blocked_by.map(Into::into),
         };
-        self.groups.insert(place, score);
-        Earned {
+        // Only its own subgroups stand behind `place`.
+        self.tally.groups.insert(place, score);
+        let earned = Earned {
             grade,
             points,
             fraction,
+            missed_tests,
+            is_whole: members.iter().all(|member| member.is_whole),
+        };
+        // Where a rejected score is ignored, it may be anything.
+        if counts && (grade == Verdict::Accepted || !self.problem.scores_only_accepted) {
+            self.check_range(group, earned);
         }
+        earned
     }
 
-    fn counted_members(&mut self, group: &Group) -> Vec<Earned> {
-        let mut counted = Vec::new();
-        let mut stopped = false;
+    /// The members that its result rests on, and how many tests were missed among all that could count.
+    fn counted_members(&mut self, group: &Group, counts: bool) -> (Vec<Earned>, usize) {
+        let (mut counted, mut missed_tests, mut stopped) = (Vec::new(), 0, false);
         for member in &group.members {
-            let (earned, counts) = match member {
-                Member::Test(index) => (self.test(*index), true),
-                Member::Group(inner) => (self.group(inner), !inner.uncounted),
+            let counts = counts && !stopped;
+            let earned = match member {
+                Member::Test(index) => self.test(*index),
+                Member::Group(inner) if inner.uncounted => {
+                    self.group(inner, false);
+                    continue;
+                }
+                Member::Group(inner) => self.group(inner, counts),
             };
-            if counts && !stopped {
+            if counts {
+                self.check_member(group, member, earned);
+            }
+            missed_tests += earned.missed_tests;
+            if !stopped {
                 counted.push(earned);
                 stopped = group.stops_at_failure && earned.grade.is_failure();
             }
         }
-        counted
+        (counted, missed_tests)
     }
 
-    /// The first group that this one depends on, however indirectly, with a test that didn't pass.
-    fn blocker(&self, group: &Group) -> Option<String> {
-        let mut needed: Vec<&String> = group.depends_on.iter().collect();
-        let mut next = 0;
-        while let Some(&name) = needed.get(next) {
-            next += 1;
-            let Some(other) = self.problem.scoring.find(name) else {
-                continue;
-            };
-            let mut results = other
-                .tests()
-                .into_iter()
-                .filter_map(|test| self.results[test]);
-            if results.any(|result| result.verdict != Verdict::Accepted) {
-                return Some(name.clone());
+    fn check_member(&mut self, group: &Group, member: &Member, earned: Earned) {
+        let Earned { grade, points, .. } = earned;
+        let is_disputed =
+            self.problem.scores_only_accepted && grade.is_failure() && points != Points::ZERO;
+        match member {
+            Member::Group(inner) if is_disputed => self.tally.notes.push(format!(
+                "{} is rejected, yet its score of {points} counts, as in problemtools; \
+                 the format's text would ignore it",
+                inner.label(),
+            )),
+            Member::Test(test) if group.range.is_binding && group.range.is_below(points) => {
+                let name = &self.problem.tests[*test].name;
+                let why = format!("test {name} scores {points}, which is less than it may");
+                self.tally.fault.get_or_insert(why);
             }
-            for further in &other.depends_on {
-                if !needed.contains(&further) {
-                    needed.push(further);
-                }
-            }
+            _ => {}
         }
-        None
+    }
+
+    fn ask_grader(
+        &mut self,
+        group: &Group,
+        flags: &[String],
+        members: &[Earned],
+        counts: bool,
+    ) -> (Verdict, Points) {
+        if members.iter().any(|m| m.grade == Verdict::JudgeError) {
+            return (Verdict::JudgeError, Points::ZERO);
+        }
+        let question = Question::new(flags, members.iter().map(|m| (m.grade, m.points)));
+        let Some(answer) = self.answers.get(&question) else {
+            let is_needed = !question.members.is_empty();
+            self.tally.questions.extend(is_needed.then_some(question));
+            return (Verdict::Skipped, Points::ZERO);
+        };
+        if let Some(Award::Points(points)) = answer.award() {
+            return (answer.verdict, points);
+        }
+        if counts {
+            let why = format!("{}: {}", group.label(), answer.message);
+            self.tally.fault.get_or_insert(why);
+        }
+        (Verdict::JudgeError, Points::ZERO)
+    }
+
+    fn check_range(&mut self, group: &Group, earned: Earned) {
+        let (range, points) = (*group.range, earned.points);
+        let breach = match (range.least, range.most) {
+            (_, Some(most)) if range.is_above(points) => format!("at most {most}"),
+            (Some(least), _) if range.is_below(points) && earned.is_whole => {
+                format!("at least {least}")
+            }
+            _ => return,
+        };
+        let label = group.label();
+        let why = format!("{label} scores {points}, but the package allows it {breach}");
+        if range.is_binding {
+            self.tally.fault.get_or_insert(why);
+        } else {
+            self.tally.notes.push(why);
+        }
     }
 }
 
@@ -159,137 +263,5 @@ fn aggregate(group: &Group, members: &[Earned]) -> Points {
     }
 }
 
-const WORST_FIRST: [Verdict; 5] = [
-    Verdict::JudgeError,
-    Verdict::RuntimeError,
-    Verdict::MemoryLimit,
-    Verdict::TimeLimit,
-    Verdict::OutputLimit,
-];
-
-fn grade(grading: Grading, members: &[Earned]) -> Verdict {
-    let grades = || members.iter().map(|member| member.grade);
-    if !members.is_empty() && grades().all(|grade| grade == Verdict::Skipped) {
-        return Verdict::Skipped;
-    }
-    if grading.accept_if_any_accepted && grades().any(|grade| grade == Verdict::Accepted) {
-        return Verdict::Accepted;
-    }
-    let first = grades().find(|grade| grade.is_failure());
-    let worst = || {
-        WORST_FIRST
-            .into_iter()
-            .find(|bad| grades().any(|grade| grade == *bad))
-    };
-    match grading.pick {
-        GradePick::FirstError => first,
-        GradePick::WorstError => worst().or(first),
-        GradePick::AlwaysAccept => None,
-    }
-    .unwrap_or(Verdict::Accepted)
-}
-
-/// For each test, the index of the first later test that still matters once it has failed.
-pub fn resumption_points(problem: &Problem) -> Vec<usize> {
-    fn walk(group: &Group, outer_end: Option<usize>, resume: &mut [usize]) {
-        let fails_with_member =
-            group.grading.pick != GradePick::AlwaysAccept && !group.grading.accept_if_any_accepted;
-        let own_end = || group.tests().last().map_or(0, |last| last + 1);
-        let end = group.stops_at_failure.then(|| {
-            outer_end
-                .filter(|_| fails_with_member)
-                .unwrap_or_else(own_end)
-        });
-        for member in &group.members {
-            match member {
-                Member::Test(test) => resume[*test] = end.unwrap_or(test + 1),
-                Member::Group(inner) => walk(inner, end.filter(|_| !inner.uncounted), resume),
-            }
-        }
-    }
-    let mut resume: Vec<usize> = (1..=problem.tests.len()).collect();
-    walk(&problem.scoring, None, &mut resume);
-    resume
-}
-
 #[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    use super::*;
-    use crate::model::{Answer, Input, Test};
-
-    /// Groups as (tests, points, all or nothing, the earlier group that it depends on).
-    fn problem(shape: &[(usize, i64, bool, Option<usize>)]) -> Problem {
-        let mut problem = Problem::default();
-        for (number, &(tests, points, whole, needs)) in shape.iter().enumerate() {
-            let first = problem.tests.len();
-            let mut test = Test::new("", Input::Text(String::new()), Answer::NotNeeded);
-            test.points = Points::whole(points).split(if whole { 1 } else { tests });
-            problem.tests.extend(vec![test; tests]);
-            problem.scoring.members.push(Member::Group(Group {
-                name: number.to_string(),
-                members: (first..first + tests).map(Member::Test).collect(),
-                max_points: Some(Points::whole(points)),
-                aggregation: if whole {
-                    Aggregation::AllOrNothing
-                } else {
-                    Aggregation::Sum
-                },
-                depends_on: Vec::from_iter(needs.filter(|n| *n < number).map(|n| n.to_string())),
-                ..Group::default()
-            }));
-        }
-        problem
-    }
-
-    fn tally_of(problem: &Problem, passed: &[bool]) -> Tally {
-        let results = [Verdict::WrongAnswer, Verdict::Accepted].map(|v| TestResult::new(v, ""));
-        let results: Vec<_> = passed
-            .iter()
-            .map(|ok| Some(&results[usize::from(*ok)]))
-            .collect();
-        tally(problem, &results)
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
-
-        #[test]
-        fn points_match_a_naive_count(
-            shape in prop::collection::vec((1..5usize, 0..50i64, any::<bool>(), prop::option::of(0..5usize)), 1..6),
-            passed in prop::collection::vec(prop::bool::weighted(0.8), 20),
-        ) {
-            // In twelfths, which every group size here divides.
-            let (mut twelfths, mut next, mut sound) = (0, 0, Vec::<bool>::new());
-            for &(tests, points, whole, needs) in &shape {
-                let good = passed[next..next + tests].iter().filter(|ok| **ok).count();
-                next += tests;
-                let allowed = needs.and_then(|n| sound.get(n).copied()).unwrap_or(true);
-                sound.push(allowed && good == tests);
-                if allowed && (!whole || good == tests) {
-                    twelfths += 12 * points * good as i64 / tests as i64;
-                }
-            }
-            prop_assert_eq!(tally_of(&problem(&shape), &passed).points, Points::whole(twelfths).split(12));
-        }
-    }
-
-    #[test]
-    fn a_group_that_stops_counts_nothing_after_its_failure() {
-        let mut problem = problem(&[(3, 30, false, None), (2, 10, false, None)]);
-        let Member::Group(first) = &mut problem.scoring.members[0] else {
-            unreachable!()
-        };
-        first.stops_at_failure = true;
-        let tally = tally_of(&problem, &[true, false, true, true, true]);
-        assert_eq!(
-            (tally.points, tally.grade),
-            (Points::whole(20), Verdict::WrongAnswer)
-        );
-        assert_eq!(resumption_points(&problem), [3, 3, 3, 4, 5]);
-        problem.scoring.stops_at_failure = true;
-        assert_eq!(resumption_points(&problem), [5, 5, 5, 4, 5]);
-    }
-}
+mod tests;

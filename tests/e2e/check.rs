@@ -33,6 +33,27 @@ fn every_bundled_solution_gets_its_expected_result() {
 }
 
 #[test]
+fn a_failure_blocks_a_whole_chain_of_groups_and_fail_fast_still_checks_the_points() {
+    let group = |n: usize| {
+        let needs = Vec::from_iter(n.checked_sub(1).map(|earlier| format!("g{earlier}")));
+        let answer = if n == 2 { 0 } else { 3 };
+        format!(
+            "[[group]]\nname = 'g{n}'\npoints = 1\ndepends-on = {needs:?}\n\
+             [[tests]]\nname = 'g{n}/1'\ninput = '1 2'\nanswer = '{answer}'\n"
+        )
+    };
+    let chain: String = (0..100).map(group).collect();
+    let scene = Scene::new();
+    scene.write("p/solutions/sum.c", SUM_C);
+    for (points, code) in [(2, 0), (3, 1)] {
+        let spec = format!("[solutions]\n'sum.c' = {{ points = {points} }}\n{chain}");
+        scene.write("p/problem.toml", spec);
+        let document = scene.judge("check p --fail-fast --json").exits(code).json();
+        assert_eq!(document["results"][0]["groups"][99]["blocked_by"], "g2");
+    }
+}
+
+#[test]
 fn a_spoiled_answer_or_reference_fails() {
     for (problem, test) in [
         ("reversi-move-count", "samples"),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::expectations::{Filed, points_within, verdicts_named};
 use crate::formats::listing::{LARGEST_TEXT, files_under, program_text};
-use crate::model::{Claim, Expectation, Points};
+use crate::model::{Claim, Expectation, Points, Scope};
 use crate::text::{InputError, read_text};
 
 pub const INI_FILE: &str = "domjudge-problem.ini";
@@ -73,7 +73,7 @@ pub fn tagged(folder: &str, files: &[PathBuf], scoring: bool) -> Option<Filed> {
         claims: vec![claim],
     };
     Some(Filed {
-        sets_time_limit: folder == "accepted" && !expected.demands_failure(),
+        timed: (folder == "accepted" && !expected.demands_failure()).then_some(Scope::All),
         expected,
     })
 }

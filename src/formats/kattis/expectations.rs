@@ -1,5 +1,6 @@
 //! What a submission should get: by its folder and `submissions.yaml`, unless tags in its source say otherwise.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use globset::{GlobBuilder, GlobMatcher};
@@ -9,7 +10,7 @@ use super::yaml::Yaml;
 use super::{Package, domjudge};
 
 use crate::model::Verdict::{self, *};
-use crate::model::{Claim, Expectation, Group, Points, Problem, Scope};
+use crate::model::{Claim, Expectation, Group, Objective, Points, Problem, Scope};
 use crate::text::InputError;
 
 // The format has four verdicts. A flood of output ends as any of the three failures, depending on the judge.
@@ -52,7 +53,8 @@ pub fn verdicts_named(name: &str) -> Option<Vec<Verdict>> {
 
 pub struct Filed {
     pub expected: Expectation,
-    pub sets_time_limit: bool,
+    /// The tests on which its time bounds the time limit from below.
+    pub timed: Option<Scope>,
 }
 
 pub struct Rules<'a> {
@@ -106,28 +108,24 @@ impl<'a> Rules<'a> {
         }
         let own = self.matching(name).find(|rule| rule.key == folder);
         let mut claims = self.of_folder(folder, own, problem);
-        let bounds_time = |claim: &Claim| matches!(claim, Claim::Every(Scope::All, any) if !any.contains(&TimeLimit));
-        let mut sets_time_limit = claims.iter().any(bounds_time) && !own.is_some_and(opts_out);
+        let mut timed = Vec::new();
+        if !own.is_some_and(opts_out) {
+            timed.extend(claims.iter().filter_map(free_of_timeouts));
+        }
         for rule in self.matching(name) {
-            let mut added = Vec::new();
-            add_claims(rule, None, problem, &mut added)?;
-            let opts_in = rule
-                .get("use_for_time_limit")
-                .is_some_and(|node| node.text().ok() == Some("lower"));
-            sets_time_limit |= opts_in || added.iter().any(bounds_time) && !opts_out(rule);
-            claims.extend(added);
+            timed.extend(add_claims(rule, None, problem, &mut claims)?);
         }
         // To opt one submission out, authors name it alone.
-        sets_time_limit &= !self
-            .matching(name)
-            .any(|rule| rule.key == name && opts_out(rule));
+        if (self.matching(name)).any(|rule| rule.key == name && opts_out(rule)) {
+            timed.clear();
+        }
         let expected = Expectation {
             label: folder.into(),
             claims,
         };
         Ok((!expected.claims.is_empty()).then_some(Filed {
             expected,
-            sets_time_limit,
+            timed: union(timed),
         }))
     }
 
@@ -143,6 +141,9 @@ impl<'a> Rules<'a> {
         let mut claims = Vec::new();
         if folder == "accepted" {
             claims.extend(keeps("permitted").then_some(Claim::Every(Scope::All, verdicts)));
+            // A grader may reject a solution that passes every test.
+            let is_graded = problem.grader.is_some() && keeps("permitted");
+            claims.extend(is_graded.then(|| Claim::Grade(AC.into())));
         } else if verdicts == [CompileError] {
             claims.push(Claim::Verdict(verdicts));
         } else if self.strict || own.is_some() || folder == "rejected" {
@@ -161,10 +162,32 @@ impl<'a> Rules<'a> {
             Version::Legacy => Claim::Grade(AC.into()),
             Version::Draft | Version::Modern => Claim::Verdict([AC, WA, TLE, RTE].concat()),
         }];
-        let best = problem.scoring.max_points.filter(|_| !metadata.minimises());
-        claims.extend(best.map(Claim::PointsBelow));
+        claims.extend(match problem.objective {
+            Objective::Max => problem.scoring.max_points.map(Claim::PointsBelow),
+            Objective::Min => problem.scoring.range.least.map(Claim::PointsAbove),
+        });
         claims
     }
+}
+
+/// The tests on which the claim forbids a timeout.
+fn free_of_timeouts(claim: &Claim) -> Option<Scope> {
+    match claim {
+        Claim::Every(scope, any) if !any.contains(&TimeLimit) => Some(scope.clone()),
+        _ => None,
+    }
+}
+
+/// `None` if they hold no test.
+fn union(scopes: Vec<Scope>) -> Option<Scope> {
+    let mut tests = BTreeSet::new();
+    for scope in scopes {
+        match scope {
+            Scope::All => return Some(Scope::All),
+            Scope::Tests(more) => tests.extend(more),
+        }
+    }
+    (!tests.is_empty()).then(|| Scope::Tests(tests.into_iter().collect()))
 }
 
 fn opts_out(rule: &Yaml) -> bool {
@@ -195,12 +218,13 @@ fn covers(pattern: &GlobMatcher, name: &str) -> bool {
 }
 
 /// `within` is the pattern over tests that the rule stands under.
+/// Returns the tests on which the rule makes a submission bound the time limit from below.
 fn add_claims(
     rule: &Yaml,
     within: Option<&GlobMatcher>,
     problem: &Problem,
     claims: &mut Vec<Claim>,
-) -> Result<(), InputError> {
+) -> Result<Vec<Scope>, InputError> {
     let scope = match within {
         None => Scope::All,
         Some(pattern) => {
@@ -213,6 +237,16 @@ fn add_claims(
         let sets = words.iter().map(|word| node.choose(word, &VERDICTS));
         Ok::<_, InputError>(sets.collect::<Result<Vec<_>, _>>()?.concat())
     };
+    let first = claims.len();
+    if let Some(node) = rule.get("use_for_time_limit") {
+        match node.text()?.to_lowercase().as_str() {
+            "lower" => claims.push(Claim::Every(scope.clone(), [AC, WA, RTE].concat())),
+            "upper" => claims.push(Claim::Any(scope.clone(), TLE.into())),
+            "true" | "yes" | "on" => {}
+            word if is_off(word) => {}
+            _ => return Err(node.error("expected `lower`, `upper`, `true` or `false`")),
+        }
+    }
     if let Some(node) = rule.get("permitted") {
         claims.push(Claim::Every(scope.clone(), verdicts(node)?));
     }
@@ -225,6 +259,7 @@ fn add_claims(
     if let Some(node) = rule.get("score") {
         claims.extend(score_claims(node, within, &problem.scoring)?);
     }
+    let mut timed = Vec::from_iter(claims[first..].iter().filter_map(free_of_timeouts));
     for nested in rule
         .entries()?
         .iter()
@@ -233,9 +268,14 @@ fn add_claims(
         if nested.entries().is_err() {
             return Err(nested.error("unknown key").suggest(&nested.key, KEYS));
         }
-        add_claims(nested, Some(&pattern(nested)?), problem, claims)?;
+        timed.extend(add_claims(
+            nested,
+            Some(&pattern(nested)?),
+            problem,
+            claims,
+        )?);
     }
-    Ok(())
+    Ok(if opts_out(rule) { Vec::new() } else { timed })
 }
 
 fn score_claims(

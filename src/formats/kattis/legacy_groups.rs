@@ -1,13 +1,14 @@
-//! Legacy scoring: every folder is a group, under the default grader.
+//! Legacy scoring: every folder is a group, under the default grader or the package's own.
 
 use std::sync::Arc;
 
-use super::Package;
 use super::data::{Entry, Folder};
 use super::settings::Inherited;
-use super::yaml::Yaml;
+use super::yaml::{Yaml, words_of};
+use super::{Package, grader};
 use crate::model::{
-    Aggregation, Checker, GradePick, Group, Member, Points, Problem, Scale, TestSettings,
+    Aggregation, Checker, GradePick, Group, Member, Points, Problem, Scale, ScoreRange,
+    TestSettings,
 };
 use crate::text::InputError;
 
@@ -38,7 +39,17 @@ pub fn add(package: &Package, data: &Folder, problem: &mut Problem) -> Result<()
         outer: None,
     };
     problem.scoring = group(package, data, root, problem)?;
+    // DOMjudge scores by rules of its own.
+    let metadata = &package.metadata;
+    problem.scores_only_accepted = metadata.scoring && !metadata.scores_by_group;
+    // Real packages overshoot the ranges of their inner groups, and cap only the total.
+    problem.scoring.range.is_binding = true;
     Ok(())
+}
+
+/// Packages that are older than the legacy format set some keys for all groups, in problem.yaml.
+fn overriding<'a>(package: &'a Package, key: &str) -> Option<&'a Yaml> {
+    package.metadata.yaml.get("grading")?.get(key)
 }
 
 fn group(
@@ -47,16 +58,18 @@ fn group(
     inherited: Inherited,
     problem: &mut Problem,
 ) -> Result<Group, InputError> {
-    let (mut group, ignores_sample) = grader(inherited)?;
+    let (mut group, ignores_sample) = graded(package, inherited, problem)?;
     group.name.clone_from(&folder.name);
-    let score = |key, usual| match inherited.get(&[key]) {
+    let score = |key, usual| match overriding(package, key).or(inherited.get(&[key])) {
         _ if !package.metadata.scoring => Ok(Points::ZERO),
         Some(node) => node.number(),
         None => Ok(usual),
     };
     let by_group = package.metadata.scores_by_group;
     let points = score("accept_score", Points::whole((!by_group).into()))?;
-    let is_whole = by_group && points > Points::ZERO && folder.folders().next().is_none();
+    let is_default = group.grader_flags.is_none();
+    let is_whole =
+        by_group && is_default && points > Points::ZERO && folder.folders().next().is_none();
     if is_whole {
         group.aggregation = Aggregation::AllOrNothing;
     }
@@ -88,15 +101,19 @@ fn group(
             }
         });
     }
-    let reachable = best(group.aggregation, &maxima);
-    let declared = |range: Option<&Yaml>| range.map_or(Ok(None), top_of_range);
+    let reachable = best(group.aggregation, &maxima).filter(|_| is_default);
+    let declared = |range: Option<&Yaml>| range.map_or(Ok(ScoreRange::default()), score_range);
+    let own = declared(overriding(package, "range").or(folder.settings.get("range")))?;
     group.max_points = match base.scale {
-        Scale::Ignored | Scale::Forbidden => reachable,
-        _ => match declared(folder.settings.get("range"))?.or(reachable) {
-            None => declared(inherited.get(&["range"]))?,
+        Scale::Ignored | Scale::Forbidden if reachable.is_some() => reachable,
+        _ => match own.most.or(reachable) {
+            None => declared(inherited.get(&["range"]))?.most,
             known => known,
         },
     };
+    if package.metadata.scoring && !by_group {
+        *group.range = own;
+    }
     Ok(group)
 }
 
@@ -110,31 +127,50 @@ fn scale(package: &Package, problem: &Problem) -> Scale {
 }
 
 /// A group with no members yet, and whether it leaves out the samples.
-fn grader(inherited: Inherited) -> Result<(Group, bool), InputError> {
-    if let Some(node) = inherited
-        .get(&["grading"])
-        .filter(|node| node.text().ok() != Some("default"))
-    {
-        return Err(node.error("custom graders are not supported"));
-    }
-    let mut group = Group::default();
-    group.grading.pick = GradePick::WorstError;
-    group.stops_at_failure = match inherited.get(&["on_reject"]) {
-        Some(node) => node.choice(&[("break", true), ("continue", false)])?,
-        None => true,
+fn graded(
+    package: &Package,
+    inherited: Inherited,
+    problem: &mut Problem,
+) -> Result<(Group, bool), InputError> {
+    let mut group = Group {
+        stops_at_failure: stops_at_failure(package, inherited)?,
+        ..Group::default()
     };
+    group.grading.pick = GradePick::WorstError;
+    let flags = inherited.get(&["grader_flags"]);
+    if let Some(node) = inherited.get(&["grading"])
+        && node.choice(&[("default", false), ("custom", true)])?
+    {
+        if problem.grader.is_none() {
+            problem.grader = Some(grader::source(package, node)?);
+        }
+        group.grader_flags = Some(words_of(flags)?);
+        return Ok((group, false));
+    }
     let mut ignores_sample = false;
-    if let Some(node) = inherited.get(&["grader_flags"]) {
+    if let Some(node) = flags {
         for word in node.words()? {
-            match node.choose(&word, &FLAGS)? {
-                Flag::Score(aggregation) => group.aggregation = aggregation,
-                Flag::Grade(pick) => group.grading.pick = pick,
-                Flag::AcceptIfAny => group.grading.accept_if_any_accepted = true,
-                Flag::IgnoreSample => ignores_sample = true,
+            match node.choose(&word, &FLAGS) {
+                Ok(Flag::Score(aggregation)) => group.aggregation = aggregation,
+                Ok(Flag::Grade(pick)) => group.grading.pick = pick,
+                Ok(Flag::AcceptIfAny) => group.grading.accept_if_any_accepted = true,
+                Ok(Flag::IgnoreSample) => ignores_sample = true,
+                // It may be meant for the package's grader, in a group around or inside this one.
+                Err(_) if grader::is_present(package) => {}
+                Err(unknown) => return Err(unknown),
             }
         }
     }
     Ok((group, ignores_sample))
+}
+
+fn stops_at_failure(package: &Package, inherited: Inherited) -> Result<bool, InputError> {
+    let older = overriding(package, "on_reject").map(Yaml::text);
+    match (older.transpose()?, inherited.get(&["on_reject"])) {
+        (Some("grade"), _) => Ok(false),
+        (Some("first_error"), _) | (_, None) => Ok(true),
+        (_, Some(node)) => node.choice(&[("break", true), ("continue", false)]),
+    }
 }
 
 /// What members with these maxima can earn together; `None` is unbounded.
@@ -148,10 +184,17 @@ fn best(aggregation: Aggregation, maxima: &[Option<Points>]) -> Option<Points> {
     }
 }
 
-fn top_of_range(range: &Yaml) -> Result<Option<Points>, InputError> {
+fn score_range(range: &Yaml) -> Result<ScoreRange, InputError> {
+    let bound = |word: &str| match word.to_lowercase().contains("inf") {
+        true => Ok(None),
+        false => range.parse(word).map(Some),
+    };
     match range.words()?.as_slice() {
-        [_, top] if top.to_lowercase().contains("inf") => Ok(None),
-        [_, top] => range.parse(top).map(Some),
+        [least, most] => Ok(ScoreRange {
+            least: bound(least)?,
+            most: bound(most)?,
+            is_binding: false,
+        }),
         _ => Err(range.error("expected two numbers, such as `0 100`")),
     }
 }

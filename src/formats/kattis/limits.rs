@@ -7,28 +7,30 @@ use super::metadata::Version;
 use super::yaml::Yaml;
 use super::{Package, domjudge};
 use crate::formats::listing::LARGEST_TEXT;
-use crate::model::{Limits, Passes, Problem, TimeInference};
+use crate::model::{Limits, Passes, Problem, Scope, TimeInference};
 use crate::text::units::{self, GIB, MIB};
 use crate::text::{InputError, read_text};
 
-/// For the solutions that the real limit is inferred from.
+/// Stands until the real limit has been inferred.
 const PROVISIONAL: Duration = Duration::from_secs(60);
 const MOST_PASSES: u32 = 10_000;
 
-pub fn set(package: &Package, defaults: Limits, problem: &mut Problem) -> Result<(), InputError> {
+/// `timed` are the solutions and tests that a time limit may be inferred from.
+pub fn set(
+    package: &Package,
+    defaults: Limits,
+    timed: Vec<(usize, Scope)>,
+    problem: &mut Problem,
+) -> Result<(), InputError> {
     let yaml = &package.metadata.yaml;
     let stated = match time(yaml, "limits.time_limit")? {
         None => domjudge_time(package.folder)?,
         stated => stated,
     };
-    let inferable = problem
-        .solutions
-        .iter()
-        .any(|solution| solution.sets_time_limit);
     let time_limit = match stated {
         Some(stated) => stated,
-        None if inferable => {
-            problem.time_inference = Some(inference(package)?);
+        None if !timed.is_empty() => {
+            problem.time_inference = Some(inference(package, timed)?);
             PROVISIONAL
         }
         None => {
@@ -56,7 +58,7 @@ pub fn set(package: &Package, defaults: Limits, problem: &mut Problem) -> Result
     Ok(())
 }
 
-fn inference(package: &Package) -> Result<TimeInference, InputError> {
+fn inference(package: &Package, timed: Vec<(usize, Scope)>) -> Result<TimeInference, InputError> {
     let yaml = &package.metadata.yaml;
     let keys = [
         "limits.time_multipliers.ac_to_time_limit",
@@ -69,6 +71,7 @@ fn inference(package: &Package) -> Result<TimeInference, InputError> {
     Ok(TimeInference {
         multiplier: within(yaml, &keys, 1.0, 1000.0)?.unwrap_or(usual),
         resolution: time(yaml, "limits.time_resolution")?.unwrap_or(Duration::from_secs(1)),
+        timed,
     })
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::yaml::{Yaml, words_of};
 use super::{domjudge, keys};
 use crate::formats::listing::{entries_of, extension, program_text};
-use crate::model::Problem;
+use crate::model::{Objective, Problem};
 use crate::text::InputError;
 
 pub const FILE: &str = "problem.yaml";
@@ -99,7 +99,7 @@ impl Metadata {
         })
     }
 
-    /// Sets the title, and warns of the keys that have no effect here.
+    /// Sets the title and the objective, and warns of the keys that have no effect here.
     pub fn describe(&self, folder: &Path, problem: &mut Problem) -> Result<(), InputError> {
         let first_name = || self.yaml.get("name")?.entries().ok()?.first();
         let names = [self.yaml.any(&["name.en", "name"]), first_name()];
@@ -115,10 +115,9 @@ impl Metadata {
         problem
             .warnings
             .extend(keys::unknown_in_problem(&self.yaml)?);
-        if self.minimises() {
-            problem.warnings.push(format!(
-                "{FILE}: `objective: min` is not supported in standings and baselines, where more points are better"
-            ));
+        let objective = self.yaml.any(&["grading.objective", "scoring.objective"]);
+        if let Some(node) = objective.filter(|_| self.scoring) {
+            problem.objective = node.choice(&[("max", Objective::Max), ("min", Objective::Min)])?;
         }
         if words_of(self.yaml.get("languages"))?
             .iter()
@@ -129,11 +128,6 @@ impl Metadata {
                 .push(format!("{FILE}: `languages` is not enforced"));
         }
         Ok(())
-    }
-
-    pub fn minimises(&self) -> bool {
-        let objective = self.yaml.any(&["grading.objective", "scoring.objective"]);
-        objective.is_some_and(|node| node.text().is_ok_and(|text| text == "min"))
     }
 }
 

@@ -3,6 +3,7 @@
 mod data;
 mod domjudge;
 mod expectations;
+mod grader;
 mod keys;
 mod legacy_groups;
 mod limits;
@@ -45,8 +46,9 @@ pub fn load(folder: &Path, defaults: Limits, languages: Languages) -> Result<Pro
     add_tests(&package, &mut problem)?;
     programs::add_input_validators(&package, &mut problem)?;
     problem.overlays = programs::overlays(&package)?;
-    submissions::add(&package, &mut problem)?;
-    limits::set(&package, defaults, &mut problem)?;
+    grader::warn_if_unused(&package, &mut problem)?;
+    let timed = submissions::add(&package, &mut problem)?;
+    limits::set(&package, defaults, timed, &mut problem)?;
     Ok(problem)
 }
 

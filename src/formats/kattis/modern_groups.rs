@@ -1,5 +1,6 @@
 //! Scoring in the 2025-09 format and its drafts: samples count for nothing, and `secret` may hold groups.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Package;
@@ -8,7 +9,9 @@ use super::metadata::Version;
 use super::settings::Inherited;
 use super::yaml::Yaml;
 use crate::formats::FULL_MARKS;
-use crate::model::{Aggregation, Group, Member, Points, Problem, Scale, TestSettings};
+use crate::model::{
+    Aggregation, Checker, Group, Member, Points, Problem, Scale, ScoreRange, TestSettings,
+};
 use crate::text::InputError;
 
 // The second spelling of each is the drafts'.
@@ -34,7 +37,7 @@ pub fn add(package: &Package, data: &Folder, problem: &mut Problem) -> Result<()
     let mut loader = Loader {
         package,
         problem,
-        finished: Vec::new(),
+        finished: BTreeSet::new(),
     };
     for folder in data.folders() {
         let inherited = root.with(&folder.settings);
@@ -53,12 +56,12 @@ struct Loader<'a> {
     package: &'a Package<'a>,
     problem: &'a mut Problem,
     /// The groups that later ones may require.
-    finished: Vec<String>,
+    finished: BTreeSet<String>,
 }
 
 impl Loader<'_> {
     fn unscored(&mut self, folder: &Folder, inherited: Inherited) -> Result<Group, InputError> {
-        self.finished.push(folder.name.clone());
+        self.finished.insert(folder.name.clone());
         Ok(Group {
             name: folder.name.clone(),
             members: self.tests(folder, inherited, Points::ZERO, Scale::Ignored)?,
@@ -90,10 +93,20 @@ impl Loader<'_> {
         if group.aggregation == Aggregation::AllOrNothing && group.max_points.is_none() {
             return Err(own.error("a pass-fail group needs a `max_score`"));
         }
+        *group.range = ScoreRange {
+            least: Some(Points::ZERO),
+            most: group.max_points,
+            is_binding: true,
+        };
         group.members = if self.holds_groups(folder) {
             self.subgroups(folder, inherited, &group)?
         } else {
             let (points, scale) = match (group.max_points, group.aggregation) {
+                (None, _) if matches!(self.problem.rules.checker, Checker::Compare(_)) => {
+                    let cause =
+                        "with no `max_score`, a group needs an output validator to score its tests";
+                    return Err(own.error(cause));
+                }
                 (None, _) => (Points::ZERO, Scale::Unbounded),
                 (Some(most), Aggregation::Min) => (most, Scale::Portion),
                 (Some(most), Aggregation::Sum) => (most.split(count_tests(folder)), Scale::Portion),
@@ -101,7 +114,7 @@ impl Loader<'_> {
             };
             self.tests(folder, inherited, points, scale)?
         };
-        self.finished.push(folder.name.clone());
+        self.finished.insert(folder.name.clone());
         Ok(group)
     }
 
@@ -178,7 +191,7 @@ impl Loader<'_> {
         let mut names = node.words()?;
         // A package need not have samples.
         names.retain(|name| name != "sample" || self.finished.contains(name));
-        match names.iter().find(|name| !self.finished.contains(name)) {
+        match names.iter().find(|name| !self.finished.contains(*name)) {
             Some(name) => Err(node
                 .error(format!("`{name}` is not an earlier group"))
                 .suggest(name, self.finished.iter().map(String::as_str))),

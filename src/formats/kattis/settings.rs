@@ -47,9 +47,10 @@ impl<'a> Inherited<'a> {
             reject_points: base.reject_points,
             ..TestSettings::default()
         };
+        let own = self.get(&["output_validator_args", "output_validator_flags"]);
         let flags = [
             package.metadata.yaml.get("validator_flags"),
-            self.get(&["output_validator_args", "output_validator_flags"]),
+            own.map(|node| node.get("flags").unwrap_or(node)),
         ];
         if matches!(problem.rules.checker, Checker::Compare(_)) {
             settings.comparer = Some(default_validator(flags.into_iter().flatten())?);
@@ -95,9 +96,11 @@ fn validator_args(
     node: Option<&Yaml>,
     solution_args: &[String],
 ) -> Result<ValidatorArgs, InputError> {
-    let args = |node| Ok::<_, InputError>([&words_of(node)?, solution_args].concat());
     let Some(map) = node.filter(|node| node.is_map()) else {
-        return Ok(vec![(None, args(node)?)]);
+        return Ok(vec![
+            (None, words_of(node)?),
+            (None, solution_args.to_vec()),
+        ]);
     };
     let name = |text: &str| {
         Some(
@@ -109,13 +112,13 @@ fn validator_args(
     let mut all = Vec::new();
     if let Some(flags) = map.get("flags") {
         let only = map.get("name").map(Yaml::text).transpose()?;
-        all.push((only.and_then(name), args(Some(flags))?));
+        all.push((only.and_then(name), flags.words()?));
     } else {
         for entry in map.entries()? {
-            all.push((name(&entry.key), args(Some(entry))?));
+            all.push((name(&entry.key), entry.words()?));
         }
     }
-    all.push((None, args(None)?));
+    all.push((None, solution_args.to_vec()));
     Ok(all)
 }
 

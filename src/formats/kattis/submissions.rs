@@ -7,14 +7,16 @@ use super::yaml::Yaml;
 use crate::formats::languages::LACKING;
 use crate::formats::left_out;
 use crate::formats::listing::Listed;
-use crate::model::{Problem, Solution, Source};
+use crate::model::{Problem, Scope, Solution, Source};
 use crate::text::InputError;
 
-pub fn add(package: &Package, problem: &mut Problem) -> Result<(), InputError> {
+/// Returns the indices of those that bound the time limit from below, each with the tests on which it does.
+pub fn add(package: &Package, problem: &mut Problem) -> Result<Vec<(usize, Scope)>, InputError> {
     let root = package.folder.join("submissions");
     let yaml = Yaml::read(&root.join("submissions.yaml"), &[])?;
     let rules = Rules::new(package, &yaml)?;
     let (mut lacking, mut unfiled) = (Vec::new(), Vec::new());
+    let mut bounds = Vec::new();
     for folder in programs_in(&root)? {
         if !folder.path.is_dir() {
             unfiled.push(format!("submissions/{}", folder.name));
@@ -34,10 +36,8 @@ pub fn add(package: &Package, problem: &mut Problem) -> Result<(), InputError> {
                 lacking.push(format!("submissions/{name}"));
                 continue;
             };
-            let Some(expectations::Filed {
-                expected,
-                sets_time_limit,
-            }) = rules.expect(&name, &files, problem)?
+            let Some(expectations::Filed { expected, timed }) =
+                rules.expect(&name, &files, problem)?
             else {
                 unfiled.push(format!("submissions/{name}"));
                 continue;
@@ -49,6 +49,8 @@ pub fn add(package: &Package, problem: &mut Problem) -> Result<(), InputError> {
                 replacements: package.metadata.constants.clone(),
                 ..Source::at(path)
             };
+            let sets_time_limit = matches!(timed, Some(Scope::All));
+            bounds.extend(timed.map(|scope| (problem.solutions.len(), scope)));
             problem.solutions.push(Solution {
                 name,
                 source,
@@ -63,7 +65,7 @@ pub fn add(package: &Package, problem: &mut Problem) -> Result<(), InputError> {
     problem
         .warnings
         .extend(left_out("since no result is expected of them", &unfiled));
-    Ok(())
+    Ok(bounds)
 }
 
 /// An accepted solution, and a fast one if there is a choice.

@@ -19,9 +19,7 @@ pub fn replace_spoiled(
     let Some(reference) = problem.reference() else {
         return Ok(None);
     };
-    let own = judgements
-        .iter()
-        .find(|j| Arc::ptr_eq(&j.problem, &problem) && j.solution == reference.name);
+    let own = prepared.reference_judgement(judgements);
     let records = own
         .into_iter()
         .flat_map(|judgement| judgement.tests.iter().enumerate());

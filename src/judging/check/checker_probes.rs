@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use crate::judging::{Engine, Error, Prepared, reference_answer};
 use crate::model::{
-    Case, Checker, Digest, Finding, Job, Passes, Severity, Spoiling, Task, TestResult, Verdict,
+    Case, Checker, Digest, Finding, Job, Judgement, Passes, Severity, Spoiling, Task, TestResult,
+    Verdict,
 };
 
 const PROBED_TESTS: usize = 8;
@@ -23,8 +24,12 @@ struct Sample<'a> {
     good: Option<Digest>,
 }
 
-pub fn probe(engine: &Engine, all: &[Prepared]) -> Result<Vec<Finding>, Error> {
-    let samples = samples(engine, all)?;
+pub fn probe(
+    engine: &Engine,
+    all: &[Prepared],
+    judgements: &[Judgement],
+) -> Result<Vec<Finding>, Error> {
+    let samples = samples(engine, all, judgements)?;
     let (mut jobs, mut probes) = (Vec::new(), Vec::new());
     for own in samples.chunk_by(|a, b| std::ptr::eq(a.problem, b.problem)) {
         let task = Arc::new(Task::Check(own[0].problem.rules.clone()));
@@ -69,7 +74,11 @@ pub fn probe(engine: &Engine, all: &[Prepared]) -> Result<Vec<Finding>, Error> {
 }
 
 /// Tests spread over each set, with the reference's output where there is one, and else the answer.
-fn samples<'a>(engine: &Engine, all: &'a [Prepared]) -> Result<Vec<Sample<'a>>, Error> {
+fn samples<'a>(
+    engine: &Engine,
+    all: &'a [Prepared],
+    judgements: &[Judgement],
+) -> Result<Vec<Sample<'a>>, Error> {
     let (mut samples, mut jobs, mut solved) = (Vec::new(), Vec::new(), Vec::new());
     for problem in all {
         let rules = &problem.rules;
@@ -77,6 +86,7 @@ fn samples<'a>(engine: &Engine, all: &'a [Prepared]) -> Result<Vec<Sample<'a>>, 
             continue;
         }
         let task = engine.solving_task(&problem.problem, rules)?;
+        let task = task.filter(|_| !reference_times_out(problem, judgements));
         let step = problem.cases().count().div_ceil(PROBED_TESTS).max(1);
         for (test, case) in problem.cases().step_by(step) {
             if let Some(task) = task.clone() {
@@ -101,6 +111,12 @@ fn samples<'a>(engine: &Engine, all: &'a [Prepared]) -> Result<Vec<Sample<'a>>, 
         samples[sample].good = reference_answer(&result).ok();
     }
     Ok(samples)
+}
+
+/// It may hang, and would be waited for under the jury's far wider limit.
+fn reference_times_out(prepared: &Prepared, judgements: &[Judgement]) -> bool {
+    let own = prepared.reference_judgement(judgements);
+    own.is_some_and(|judgement| judgement.timeouts().next().is_some())
 }
 
 fn modest_output(engine: &Engine, output: Option<Digest>) -> Result<Option<Vec<u8>>, Error> {

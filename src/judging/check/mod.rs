@@ -7,8 +7,9 @@ mod margins;
 
 pub(super) use inputs::validate;
 
+use super::skipping::Stop;
 use super::{Engine, Error, Named, Prepared};
-use crate::model::{Judgement, Report};
+use crate::model::{CutShort, Finding, Judgement, Report, Severity};
 use crate::text::counted;
 
 /// Names that a finding lists before it only counts.
@@ -29,8 +30,9 @@ pub fn check(engine: &Engine, problems: Vec<Named>) -> Result<Report, Error> {
         if findings.len() > before {
             judgements = judge_own_solutions(engine, &all)?;
         }
-        findings.extend(checker_probes::probe(engine, &all)?);
+        findings.extend(checker_probes::probe(engine, &all, &judgements)?);
     }
+    findings.extend(judgements.iter().filter_map(cut_short));
     findings.extend(margins::warnings(engine, &all, &judgements));
     let mut report = engine.report_of(&all, judgements);
     report.findings.extend(findings);
@@ -54,11 +56,29 @@ fn judge_own_solutions(engine: &Engine, all: &[Prepared]) -> Result<Vec<Judgemen
             known.push(measured);
         }
     }
-    let mut fresh = engine.judge(&entries)?.into_iter();
+    let fail_fast = engine.options.fail_fast;
+    let fresh = engine.judge_as("judging", &entries, Stop::AsChecked { fail_fast })?;
+    let mut fresh = fresh.into_iter();
     let judgements = known
         .into_iter()
         .map(|known| known.cloned().or_else(|| fresh.next()));
     Ok(judgements.flatten().collect())
+}
+
+fn cut_short(judgement: &Judgement) -> Option<Finding> {
+    let CutShort::AfterTimeouts { may_cost_points } = judgement.cut_short? else {
+        return None;
+    };
+    let unchecked = match may_cost_points {
+        true => "Their verdicts and its score are",
+        false => "Their verdicts are",
+    };
+    let message = format!(
+        "{} timed out on {}, so later tests were skipped. {unchecked} not checked; with --time-limit, all are run",
+        judgement.solution,
+        counted(judgement.timeouts().count(), "test"),
+    );
+    Some(Finding::new(&judgement.problem, Severity::Warning, message))
 }
 
 /// `a, b, c, d and 3 others`.

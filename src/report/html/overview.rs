@@ -3,7 +3,7 @@
 use super::FEEDBACK_FOLDER;
 use super::plot::Bars;
 use crate::model::{
-    self, ChangeKind, Judgement, LeftOut, Report, Severity, Standing, Standings, Verdict,
+    self, ChangeKind, Judgement, LeftOut, Objective, Report, Severity, Standing, Standings, Verdict,
 };
 use crate::report::standings::{self, Entry};
 use crate::report::words;
@@ -77,6 +77,13 @@ impl Column {
         }
     }
 
+    fn best_first(heading: &str, objective: Objective) -> Self {
+        match objective {
+            Objective::Max => Self::high_first(heading),
+            Objective::Min => Self::low_first(heading),
+        }
+    }
+
     fn high_first(heading: &str) -> Self {
         Self {
             heading: one_line(heading),
@@ -126,7 +133,7 @@ impl Cell {
             Entry::Attempts { solved, minute, .. } => {
                 Some(f64::from(solved) * 1e9 - minute.unwrap_or(0) as f64)
             }
-            Entry::Empty | Entry::NotJudged => None,
+            Entry::Empty | Entry::NoScore | Entry::NotJudged => None,
         };
         Self {
             key,
@@ -150,9 +157,13 @@ impl Table {
         let totals = standings::total_headings(standings).iter();
         columns.extend(totals.map(|heading| match *heading {
             "Penalty" => Column::low_first(heading),
+            "Points" => Column::best_first(heading, standings.objective),
             _ => Column::high_first(heading),
         }));
-        columns.extend(standings.problems.iter().map(|id| Column::high_first(id)));
+        columns.extend(standings.problems.iter().map(|id| match standings.scoring {
+            model::ContestScoring::Icpc => Column::high_first(id),
+            _ => Column::best_first(id, standings.objective),
+        }));
         let row = |(place, row)| standing(standings, row, pages.get(place));
         Self {
             title: None,
@@ -193,7 +204,9 @@ impl Table {
         let checked = judgements.iter().any(|(_, j)| j.expectation.is_some());
         let mut columns = vec![Column::text("Solution"), Column::text("Verdict")];
         columns.extend(checked.then(|| Column::text("Expected")));
-        columns.extend(["Points", "Time", "Memory", "Tests"].map(Column::high_first));
+        let objective = judgements.first().map(|(_, j)| j.problem.objective);
+        columns.push(Column::best_first("Points", objective.unwrap_or_default()));
+        columns.extend(["Time", "Memory", "Tests"].map(Column::high_first));
         let row = |(index, judgement): &(usize, &Judgement)| solution(*index, judgement, checked);
         Self {
             columns,
@@ -234,10 +247,11 @@ fn solution(index: usize, judgement: &Judgement, checked: bool) -> Vec<Cell> {
         Some(e) => Cell::text(&format!("✓ {}", e.expected)),
         None => Cell::default(),
     }));
-    cells.push(Cell::number(
-        words::points(judgement),
-        judgement.points.to_f64(),
-    ));
+    cells.push(Cell {
+        text: words::points(judgement),
+        key: judgement.has_score().then(|| judgement.points.to_f64()),
+        ..Cell::default()
+    });
     if judgement.tests.is_empty() {
         cells.extend([(); 3].map(|()| Cell::default()));
         return cells;

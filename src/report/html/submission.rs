@@ -6,7 +6,9 @@ use super::Feedback;
 use super::overview;
 use super::pane::{Pane, Pass, Popover, Window};
 use super::plot::Plot;
-use crate::model::{Checker, GroupScore, Judgement, Points, Preview, Report, TestRecord, Verdict};
+use crate::model::{
+    Checker, GroupScore, Judgement, Objective, Points, Preview, Report, TestRecord, Verdict,
+};
 use crate::report::words;
 use crate::text::{counted, one_line, printable};
 
@@ -162,7 +164,7 @@ impl<'a> Context<'a> {
     /// The message of a solution whose fate no test explains.
     fn message(&self, judgement: &Judgement) -> String {
         let allowed = self.feedback.is_none() || judgement.verdict == Verdict::CompileError;
-        if allowed && judgement.failures().next().is_none() {
+        if allowed && !judgement.is_decided_by_test() {
             printable(judgement.message.trim_end())
         } else {
             String::new()
@@ -205,6 +207,7 @@ impl Submission {
             file.map(one_line),
             judgement.language.as_ref().map(one_line),
             Some(words::limits(&judgement.limits)),
+            (judgement.problem.objective == Objective::Min).then(|| words::LOWEST_WINS.into()),
         ];
         let repeat = judgement.repeat.as_ref().filter(|_| is_jury);
         Self {
@@ -234,7 +237,7 @@ fn groups(judgement: &Judgement) -> Vec<(Verdict, String)> {
         if group.max_points != Some(Points::ZERO) {
             return Some((
                 group.grade,
-                format!("{label} {}", words::group_points(group)),
+                format!("{label} {}", words::group_points(judgement, group)),
             ));
         }
         (group.grade != Verdict::Skipped).then_some((group.grade, label))

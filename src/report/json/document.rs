@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
 use crate::model::{
-    self, Change, ContestScoring, Isolation, Judgement, LeftOut, Points, Report, Severity,
-    TestRecord, Verdict,
+    self, Change, ContestScoring, Isolation, Judgement, LeftOut, Objective, Points, Report,
+    Severity, TestRecord, Verdict,
 };
 use crate::text::units::KIB;
 
@@ -41,10 +41,16 @@ struct Outcome<'a> {
     /// Set by `grade`.
     contestant: Option<&'a str>,
     language: Option<&'a str>,
-    /// That of the first failing test.
+    /// That of the first failing test, unless the compiler or the package's scoring fails it.
     verdict: Verdict,
     points: f64,
     max_points: f64,
+    /// Only where it is `min`: fewer points are better.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    objective: Option<Objective>,
+    /// Only beside `objective`. If false, the solution is rejected and its `points` mean nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    has_score: Option<bool>,
     /// Why, in words.
     message: &'a str,
     /// The judge failed on some of it, so `points` may be too few.
@@ -154,7 +160,7 @@ struct Cell<'a> {
     problem: &'a str,
     /// The attempt that counts: an index into `results`.
     result: usize,
-    /// Null where it was not judged.
+    /// Null where it was not judged, or has no score.
     points: Option<f64>,
     solved: bool,
     not_judged: bool,
@@ -200,6 +206,7 @@ impl<'a> Document<'a> {
 impl<'a> Outcome<'a> {
     fn of(judgement: &'a Judgement) -> Self {
         let expectation = judgement.expectation.as_ref();
+        let objective = Some(judgement.problem.objective).filter(|o| *o == Objective::Min);
         let test = |record| Test::of(judgement, record);
         Self {
             problem: &judgement.problem.id,
@@ -209,6 +216,8 @@ impl<'a> Outcome<'a> {
             verdict: judgement.verdict,
             points: judgement.points.to_f64(),
             max_points: judgement.max_points.to_f64(),
+            objective,
+            has_score: objective.map(|_| judgement.has_score()),
             message: &judgement.message,
             not_judged: judgement.is_incomplete(),
             as_expected: expectation.map(|e| e.unmet.is_none()),
@@ -275,7 +284,7 @@ impl<'a> Standing<'a> {
             cell.as_ref().map(|cell| Cell {
                 problem,
                 result: cell.judgement,
-                points: (!cell.not_judged).then(|| cell.points.to_f64()),
+                points: (!cell.not_judged && cell.has_score).then(|| cell.points.to_f64()),
                 solved: cell.solved,
                 not_judged: cell.not_judged,
                 attempts: cell.attempts,

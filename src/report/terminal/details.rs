@@ -19,16 +19,16 @@ pub fn write(judgement: &Judgement, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "  {}", paint(BAD, unmet))?;
     }
     let mut failures = judgement.failures();
-    match failures.next() {
-        Some(first) => {
-            failure(&judgement.test(first).name, &first.result, out)?;
-            // The judge's own failure must not hide behind the solution's.
-            let unjudged = failures.find(|r| r.result.verdict == Verdict::JudgeError);
-            if let Some(record) = unjudged.filter(|_| first.result.verdict != Verdict::JudgeError) {
-                failure(&judgement.test(record).name, &record.result, out)?;
-            }
+    if !judgement.is_decided_by_test() {
+        message(&judgement.message, out)?;
+    }
+    if let Some(first) = failures.next() {
+        failure(&judgement.test(first).name, &first.result, out)?;
+        // The judge's own failure must not hide behind the solution's.
+        let unjudged = failures.find(|r| r.result.verdict == Verdict::JudgeError);
+        if let Some(record) = unjudged.filter(|_| first.result.verdict != Verdict::JudgeError) {
+            failure(&judgement.test(record).name, &record.result, out)?;
         }
-        None => message(&judgement.message, out)?,
     }
     other_failures(judgement, out)?;
     groups(judgement, out)?;
@@ -71,7 +71,7 @@ fn groups(judgement: &Judgement, out: &mut dyn Write) -> io::Result<()> {
             vec![
                 Field::left(PLAIN, one_line(&group.name)),
                 Field::left(style::of_verdict(group.grade), group.grade),
-                Field::left(PLAIN, words::group_points(group)),
+                Field::left(PLAIN, words::group_points(judgement, group)),
             ]
         })
         .collect();

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
 use super::style::{self, BAD, BOLD, DIM, DOUBTFUL, Field, GOOD, PLAIN, paint};
-use crate::model::{DOUBTFUL_MARGIN, Group, Judgement, Member, TestRecord, Verdict};
+use crate::model::{DOUBTFUL_MARGIN, Group, Judgement, Member, Objective, TestRecord, Verdict};
 use crate::report::words;
 use crate::text::{counted, one_line, shorten};
 
@@ -107,6 +107,9 @@ fn heading(
     let mut facts = words::limits(&strictest.unwrap_or(fullest.limits));
     if !fullest.tests.is_empty() {
         facts += &format!(", {}", counted(fullest.tests.len(), "test"));
+    }
+    if problem.objective == Objective::Min {
+        facts += &format!(", {}", words::LOWEST_WINS);
     }
     if tests_a_mark > 1 {
         facts += &format!(", up to {tests_a_mark} a mark");

@@ -36,10 +36,20 @@ fn rows(scoring: ContestScoring, sent: &[Sent]) -> Vec<Standing> {
         verdict: sent.3,
         points: Points::whole(points(sent)),
         max_points: Points::whole(10),
+        objective: Objective::Max,
+        has_score: true,
+        missed_tests: 0,
         is_incomplete: sent.3 == JudgeError,
     };
     let attempts: Vec<_> = sent.iter().enumerate().map(attempt).collect();
-    standings(&contest, &problems, &NAMES.map(String::from), &attempts).rows
+    standings(
+        &contest,
+        Objective::Max,
+        &problems,
+        &NAMES.map(String::from),
+        &attempts,
+    )
+    .rows
 }
 
 /// Replays the contest minute by minute; more is better.

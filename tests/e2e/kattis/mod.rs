@@ -1,6 +1,9 @@
 //! Kattis packages: layout, the default validator, limits, expectations and refusals.
 
+mod graders;
+mod objective;
 mod scoring;
+mod time_limit;
 mod validators;
 
 use crate::support::package::{printing, unexpected};
@@ -120,6 +123,50 @@ fn legacy_folders_bind_the_final_verdict_and_modern_ones_every_test() {
         let results = scene.checked(1);
         assert_eq!((results.len(), unexpected(&results)), (5, unmet));
     }
+}
+
+#[test]
+fn fail_fast_changes_no_expectation() {
+    let draft = "problem_format_version: 2023-07-draft\nlimits: {time_limit: 5}";
+    for (metadata, settings, skipped) in [
+        (draft, "", "run_time_error/wrong.py"),
+        (MODERN, "", "run_time_error/wrong.py"),
+        ("", "on_reject: continue", "accepted/wrong.py"),
+    ] {
+        let scene = sums(metadata, &[("secret/1", 1, 2), ("secret/2", 2, 2)]);
+        let wrong_then_crash = printing("0 if a == 1 else 1 // 0");
+        scene.package(&[
+            ("data/testdata.yaml", settings),
+            ("submissions/accepted/wrong.py", &printing("0")),
+            ("submissions/run_time_error/wrong.py", &printing("0")),
+            ("submissions/run_time_error/mixed.py", &wrong_then_crash),
+            ("submissions/wrong_answer/mixed.py", &wrong_then_crash),
+            ("submissions/wrong_answer/wrong.py", &printing("0")),
+        ]);
+        let hasty = scene.judge("check p --json --fail-fast").exits(1).json();
+        let whole = scene.checked(1);
+        for result in hasty["results"].as_array().unwrap() {
+            let name = result["solution"].as_str().unwrap();
+            assert_eq!(result["as_expected"], whole[name]["as_expected"], "{name}");
+            assert!(name != skipped || result["tests"][1]["verdict"] == "SKIP");
+        }
+        assert!(unexpected(&whole).contains(&"run_time_error/wrong.py"));
+    }
+}
+
+#[test]
+fn a_validator_gets_its_own_arguments_and_then_the_solutions_once() {
+    let scene = one_sum(MODERN);
+    let expecting = |args| format!("import sys\nsys.exit(42 if sys.argv[1:] == {args} else 43)");
+    scene.package(&[
+        (
+            "data/secret/test_group.yaml",
+            "args: [x]\ninput_validator_args: {named: [own]}",
+        ),
+        ("input_validators/named.py", &expecting("['own', 'x']")),
+        ("input_validators/other.py", &expecting("['x']")),
+    ]);
+    scene.judge("check p").exits(0);
 }
 
 #[test]
@@ -299,7 +346,7 @@ fn what_would_be_judged_wrongly_is_refused_by_file_and_key() {
         (
             "data/testdata.yaml",
             "grading: custom",
-            "testdata.yaml:1: `grading`: custom graders",
+            "testdata.yaml:1: `grading`: a custom grader needs `type: scoring`",
         ),
         (
             "static_validator/check.py",

@@ -4,7 +4,7 @@ use super::{MODERN, one_sum, sums};
 use crate::support::Scene;
 use crate::support::package::{printing, unexpected};
 
-const TESTS: [(&str, i32, i32); 5] = [
+pub const TESTS: [(&str, i32, i32); 5] = [
     ("sample/1", 1, 0),
     ("secret/g1/1", 2, 0),
     ("secret/g1/2", 3, 0),
@@ -26,7 +26,7 @@ fn points(scene: &Scene, expression: &str) -> f64 {
 }
 
 /// The points of a solution that fails only the test whose `a` is this.
-fn failing(scene: &Scene, a: i32) -> f64 {
+pub fn failing(scene: &Scene, a: i32) -> f64 {
     points(scene, &format!("a * (a != {a})"))
 }
 
@@ -67,14 +67,81 @@ fn legacy_subtasks_score_as_the_default_grader_does() {
 #[test]
 fn a_legacy_group_breaks_at_its_first_failure_unless_told_to_continue() {
     let scene = sums("type: scoring", &TESTS);
+    scene.package(&[("data/testdata.yaml", "grader_flags: always_accept")]);
+    assert_eq!(failing(&scene, 3), 4.0);
+    scene.package(&[("data/secret/testdata.yaml", "grader_flags: sum")]);
     assert_eq!(failing(&scene, 3), 2.0);
     scene.package(&[(
         "data/testdata.yaml",
-        "on_reject: continue\nreject_score: -0.5",
+        "grader_flags: always_accept\non_reject: continue\nreject_score: -0.5",
     )]);
     assert_eq!(failing(&scene, 3), 3.5);
     scene.package(&[("data/secret/testdata.yaml", "grader_flags: avg")]);
     assert_eq!(failing(&scene, 3), 1.625);
+}
+
+#[test]
+fn a_legacy_solution_that_is_rejected_as_a_whole_gets_no_points() {
+    let scene = sums("type: scoring", &TESTS);
+    assert_eq!([0, 5].map(|a| failing(&scene, a)), [5.0, 0.0]);
+    scene.judge("run p s.py").says("WA  0/5").says("no points");
+    scene.package(&[(
+        "data/secret/testdata.yaml",
+        "grader_flags: accept_if_any_accepted",
+    )]);
+    scene.package(&[("data/secret/g2/testdata.yaml", "grader_flags: sum")]);
+    assert_eq!(failing(&scene, 5), 4.0);
+    let both_readings = "group secret/g2 is rejected, yet its score of 1 counts";
+    scene.judge("run p s.py").says(both_readings);
+}
+
+#[test]
+fn the_oldest_packages_set_scores_in_problem_yaml() {
+    let grading = "grading: {accept_score: 7, reject_score: 2, on_reject: grade}";
+    let scene = sums(&format!("type: scoring\n{grading}"), &TESTS);
+    scene.package(&[("data/testdata.yaml", "grader_flags: always_accept")]);
+    assert_eq!(failing(&scene, 2), 30.0);
+}
+
+#[test]
+fn a_score_that_the_package_rules_out_is_a_judge_error() {
+    let modern = sums(&format!("{MODERN}type: scoring"), &TESTS);
+    for group in ["g1", "g2"] {
+        modern.write(
+            &format!("p/data/secret/{group}/test_group.yaml"),
+            "max_score: 60",
+        );
+    }
+    let excess = "group secret scores 120, but the package allows it at most 100";
+    modern.judge("check p").exits(3).says(excess);
+    assert_eq!(failing(&modern, 2), 60.0);
+    modern.package(&[("data/secret/g1/test_group.yaml", "score_aggregation: sum")]);
+    let unscored = "needs an output validator to score its tests";
+    modern.judge("check p").exits(2).says(unscored);
+
+    let unbounded = sums(&format!("{MODERN}type: scoring"), &TESTS[1..]);
+    let settings = "max_score: unbounded\noutput_validator_args: [score.txt]";
+    unbounded.package(&[
+        ("output_validator/v.py", SCORER),
+        ("data/secret/test_group.yaml", settings),
+    ]);
+    unbounded.write("s.py", printing("a - 3"));
+    let negative = "test secret/g1/1 scores -1";
+    unbounded.judge("run p s.py").exits(3).says(negative);
+
+    let legacy = sums("type: scoring", &TESTS);
+    for (file, range, code, text) in [
+        ("secret/", "0 3", 0, "group secret scores 4, but"),
+        ("", "0 4", 3, "allows it at most 4"),
+        ("", "6 inf", 3, "allows it at least 6"),
+        ("", "0 4.999", 0, "1 as expected"),
+    ] {
+        legacy.write(
+            &format!("p/data/{file}testdata.yaml"),
+            format!("range: {range}"),
+        );
+        legacy.judge("check p").exits(code).says(text);
+    }
 }
 
 #[test]

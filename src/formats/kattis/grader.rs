@@ -1,0 +1,51 @@
+//! A package's own grader, which scores the groups that say `grading: custom`.
+
+use super::Package;
+use super::programs::{files_of, language_of, programs_in};
+use super::yaml::Yaml;
+use crate::formats::languages::LACKING;
+use crate::formats::left_out;
+use crate::formats::listing::Listed;
+use crate::model::{Problem, Source};
+use crate::text::InputError;
+
+const FOLDER: &str = "graders";
+
+/// Reads the grader that `setting` calls for.
+pub fn source(package: &Package, setting: &Yaml) -> Result<Source, InputError> {
+    if !package.metadata.scoring {
+        return Err(setting.error("a custom grader needs `type: scoring` in problem.yaml"));
+    }
+    let found = programs_in(&package.folder.join(FOLDER))?;
+    let [Listed { path, .. }] = found.as_slice() else {
+        let count = found.len();
+        return Err(setting.error(format!(
+            "`custom` needs one program in `{FOLDER}`, and there are {count}"
+        )));
+    };
+    let has_scripts = path.join("build").is_file() || path.join("run").is_file();
+    let language = language_of(&files_of(path)?, package.languages).filter(|_| !has_scripts);
+    if language.is_none() && !has_scripts {
+        let cause = format!("the grader can't be run, {LACKING}");
+        return Err(InputError::new(path, cause));
+    }
+    Ok(Source {
+        language: language.map(Into::into),
+        trusts_scripts: true,
+        ..Source::at(path)
+    })
+}
+
+pub fn is_present(package: &Package) -> bool {
+    package.folder.join(FOLDER).is_dir()
+}
+
+pub fn warn_if_unused(package: &Package, problem: &mut Problem) -> Result<(), InputError> {
+    if problem.grader.is_none() {
+        let found = programs_in(&package.folder.join(FOLDER))?;
+        let names = Vec::from_iter(found.iter().map(|found| format!("{FOLDER}/{}", found.name)));
+        let warning = left_out("since no testdata.yaml says `grading: custom`", &names);
+        problem.warnings.extend(warning);
+    }
+    Ok(())
+}

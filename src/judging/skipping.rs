@@ -1,0 +1,147 @@
+//! Which of a solution's tests are skipped because of how the earlier ones went.
+
+use std::time::Duration;
+
+use super::Entry;
+use crate::model::{Aggregation, CutShort, TestResult, Verdict};
+use crate::score::failure_decides;
+
+/// How long `check` waits in all for one solution's timeouts, where the package states no time limit.
+/// After that, a timeout skips the rest of its group.
+const PATIENCE: Duration = Duration::from_secs(20);
+/// So many groups are still tried after that, since a partial solution may pass some of them.
+const MOST_LATE_GROUPS: usize = 8;
+
+/// When a solution's judging ends early, besides where its problem's groups say so.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stop {
+    Never,
+    AtFailure,
+    AtTimeout,
+    /// For `check`: when it has run out of patience, or under `--fail-fast` when the expectation is decided.
+    AsChecked {
+        fail_fast: bool,
+    },
+}
+
+impl Stop {
+    /// The index of the first test that is still needed after this result, whatever came before it.
+    pub fn resumption(self, entry: &Entry, test: usize, verdict: Verdict) -> usize {
+        match (self, verdict) {
+            _ if !verdict.is_failure() => test + 1,
+            (Self::AtFailure, _) | (Self::AtTimeout, Verdict::TimeLimit) => usize::MAX,
+            _ => entry.problem.resume[test],
+        }
+    }
+}
+
+/// Follows one solution's results in test order.
+#[derive(Default)]
+pub(super) struct Skips {
+    /// Later tests below this index are skipped.
+    pub resume_at: usize,
+    pub has_failed: bool,
+    pub cut_short: Option<CutShort>,
+    waited: Duration,
+    late_groups: usize,
+}
+
+impl Skips {
+    pub fn follow(&mut self, stop: Stop, entry: &Entry, test: usize, result: &TestResult) {
+        if !result.verdict.is_failure() {
+            return;
+        }
+        let (problem, verdict) = (&entry.problem.problem, result.verdict);
+        let is_first = !std::mem::replace(&mut self.has_failed, true);
+        self.resume_at = stop.resumption(entry, test, verdict);
+        let decides =
+            |expected| failure_decides(expected, &problem.scoring, test, verdict, is_first);
+        let ends = match stop {
+            Stop::AsChecked { fail_fast } => fail_fast && entry.expected.is_none_or(decides),
+            _ => self.resume_at == usize::MAX,
+        };
+        if ends {
+            (self.resume_at, self.cut_short) = (usize::MAX, Some(CutShort::AtFailure));
+        } else if matches!(stop, Stop::AsChecked { .. })
+            && verdict == Verdict::TimeLimit
+            && problem.time_inference.is_some()
+        {
+            self.count_timeout(entry, test, result);
+        }
+    }
+
+    fn count_timeout(&mut self, entry: &Entry, test: usize, result: &TestResult) {
+        // Limits are added up, not measurements, so that every run skips the same tests.
+        let limits = entry.limits();
+        let was_busy = result.usage().cpu() >= limits.time;
+        self.waited += if was_busy { limits.time } else { limits.wall() };
+        if self.waited < PATIENCE {
+            return;
+        }
+        self.late_groups += 1;
+        let root = &entry.problem.problem.scoring;
+        let group = match root.holding(test) {
+            Some(group) if self.late_groups <= MOST_LATE_GROUPS => group,
+            _ => root,
+        };
+        let chosen = &entry.problem.tests;
+        let next = chosen.get(chosen.partition_point(|chosen| chosen.index < self.resume_at));
+        if next.is_some_and(|next| next.index < group.end()) {
+            let is_lost = matches!(
+                group.aggregation,
+                Aggregation::AllOrNothing | Aggregation::Min
+            );
+            let may_cost_points = !is_lost
+                || !group.fails_with_any_member()
+                || self.cut_short.is_some_and(CutShort::may_cost_points);
+            self.resume_at = group.end();
+            self.cut_short = Some(CutShort::AfterTimeouts { may_cost_points });
+        }
+    }
+}
+
+/// Tells which tests need not start, from results that come in any order.
+#[derive(Default)]
+pub(super) struct Needless {
+    /// By test index, what single failures have ruled out; empty until the first.
+    ruled_out: Vec<bool>,
+    /// What the results before the position `followed`, which have all come, rule out together.
+    skips: Skips,
+    followed: usize,
+}
+
+impl Needless {
+    pub fn contains(&self, test: usize) -> bool {
+        test < self.skips.resume_at || self.ruled_out.get(test) == Some(&true)
+    }
+
+    /// `results` are by position among the chosen tests, and the one at `position` is new.
+    pub fn add(
+        &mut self,
+        stop: Stop,
+        entry: &Entry,
+        results: &[Option<TestResult>],
+        position: usize,
+    ) {
+        let (chosen, count) = (&entry.problem.tests, entry.problem.problem.tests.len());
+        let test = chosen[position].index;
+        if let Some(result) = results[position].as_ref().filter(|_| !self.contains(test)) {
+            let end = stop.resumption(entry, test, result.verdict).min(count);
+            if end > test + 1 {
+                self.ruled_out.resize(count, false);
+                self.ruled_out[test + 1..end].fill(true);
+            }
+        }
+        while let Some(next) = chosen.get(self.followed) {
+            match (&results[self.followed], &next.case) {
+                _ if next.index < self.skips.resume_at => {}
+                (Some(result), _) => self.skips.follow(stop, entry, next.index, result),
+                (None, Err(why)) => {
+                    (self.skips).follow(stop, entry, next.index, &TestResult::judge_error(why));
+                }
+                (None, Ok(_)) => break,
+            }
+            self.followed += 1;
+        }
+    }
+}
