@@ -9,15 +9,15 @@ use super::header::{self, Headers};
 use super::languages::stem_and_extension;
 use super::memo::Memo;
 use super::toolchain::Installed;
-use super::unpack::{check, check_interpreter, unpack};
-use super::{Built, Languages, compiler, executable};
+use super::unpack::{check, check_interpreter, placed, unpack};
+use super::{Built, Languages, compiler, java, support, windows};
 use crate::model::{Digest, EXECUTABLE_LANGUAGE, Language, Program, SCRIPTS_LANGUAGE, mentions};
-use crate::sandbox::{Data, Entry, Folder, PROGRAM_FOLDER, Placed, Request, Sandbox};
+use crate::sandbox::{Entry, Folder, PROGRAM_FOLDER, Request, Sandbox};
 use crate::store::{Store, StoreError};
 use crate::text::one_line;
 
 /// Changes when the same program would be built differently.
-const BUILD_FORMAT: (u32, &str) = (1, env!("CARGO_PKG_VERSION"));
+const BUILD_FORMAT: (u32, &str) = (2, env!("CARGO_PKG_VERSION"));
 /// Runs a command on a copy of the warmed cache, which is no part of the product.
 const WITH_CACHE: &str = r#"cp -R "$0/.cache" .cache 2>/dev/null; "$@" && rm -rf .cache"#;
 
@@ -29,6 +29,8 @@ pub struct Builder {
     builds: Memo<Digest, Arc<Built>>,
     /// Samples and warmed caches.
     aids: Memo<Digest, PathBuf>,
+    /// Working files, which the solutions of a problem mostly share.
+    contents: Memo<Digest, Arc<[u8]>>,
     headers: Headers,
 }
 
@@ -41,6 +43,7 @@ impl Builder {
             toolchains: Memo::default(),
             builds: Memo::default(),
             aids: Memo::default(),
+            contents: Memo::default(),
             headers: Headers::default(),
         }
     }
@@ -153,10 +156,16 @@ impl Builder {
         if program.language == EXECUTABLE_LANGUAGE {
             check_interpreter(&folder.join(&program.entry))?;
         }
+        let content = |(_, digest): &(String, Digest)| {
+            self.contents
+                .get(*digest, || Ok(self.store.read(*digest)?.into()))
+        };
+        let working_files = program.working_files.iter().map(content);
         Ok(Built {
             program: program.clone(),
             installed,
             folder,
+            working_files: working_files.collect::<Result<_, _>>()?,
         })
     }
 
@@ -208,15 +217,17 @@ impl Builder {
         let name = format!("Main.{}", stem_and_extension(&like.entry).1);
         let mut recipe = like.recipe.clone();
         recipe.header = None;
-        Ok(Some(Program {
+        let mut sample = Program {
             language: like.language.clone(),
             files: vec![(name.clone(), self.store.add_bytes(text.as_bytes())?)],
             sources: vec![name.clone()],
             entry: name,
             class: "Main".into(),
-            includes: Vec::new(),
             recipe,
-        }))
+            ..Program::default()
+        };
+        support::add(&mut sample, &self.store)?;
+        Ok(Some(sample))
     }
 
     fn aid(
@@ -246,10 +257,9 @@ impl Builder {
         let contents: Vec<Vec<u8>> = program.files.iter().map(read).collect::<Result<_, _>>()?;
         let (cache, header) = (self.warmed_cache(&context), self.header(&context));
         let mut request = context.request(&program.recipe.build, cache.as_deref());
-        let files = program.files.iter().zip(&contents);
-        request.files = files
-            .map(|((name, _), bytes)| placed(name, bytes))
-            .collect();
+        let names = program.files.iter().map(|(name, _)| name.as_str());
+        let files = names.zip(contents.iter().map(Vec::as_slice));
+        request.files = (files.clone().map(|(name, bytes)| placed(name, bytes))).collect();
         if cache.is_some() {
             let shell = ["/bin/sh", "-c", WITH_CACHE, PROGRAM_FOLDER];
             request.command.splice(..0, shell.map(str::to_owned));
@@ -263,7 +273,15 @@ impl Builder {
             request.command.push(format!("-I{PROGRAM_FOLDER}"));
             compiler::run(&*self.sandbox, request).ok()
         });
-        let product = quick.map_or_else(|| compiler::run(&*self.sandbox, request), Ok)?;
+        let product = match quick {
+            Some(product) => product,
+            None if program.from_windows => windows::compile(&*self.sandbox, request)?,
+            None => compiler::run(&*self.sandbox, request)?,
+        };
+        if program.language == "java" && mentions(&program.recipe.run, "class") {
+            let sources = files.filter(|(name, _)| name.ends_with(".java"));
+            java::check_main(sources, &program.class, &installed.version).map_err(Rejected)?;
+        }
         if mentions(&program.recipe.run, "binary")
             && !matches!(product.open(BINARY), Ok(Entry::File(_)))
         {
@@ -319,16 +337,5 @@ impl Builder {
         };
         self.headers
             .get(key, program, &self.store, would_gain, make)
-    }
-}
-
-fn placed<'a>(name: &str, bytes: &'a [u8]) -> Placed<'a> {
-    Placed {
-        name: name.to_owned(),
-        aliases: Vec::new(),
-        data: Data::Bytes(bytes),
-        executable: name == "build"
-            || bytes.starts_with(b"#!")
-            || bytes.starts_with(executable::MAGIC),
     }
 }

@@ -7,8 +7,10 @@ use std::sync::Arc;
 
 use super::command::Context;
 use super::toolchain::Installed;
-use crate::model::Program;
-use crate::sandbox::{Finished, Limits, Outcome, Request};
+use super::unpack::placed;
+use crate::model::{Program, Recipe};
+use crate::sandbox::{Limits, Request};
+use crate::text::units::MIB;
 
 /// How much of each end of stderr is searched.
 const WINDOW: u64 = 1 << 16;
@@ -18,37 +20,71 @@ pub struct Built {
     pub(super) program: Program,
     pub(super) installed: Arc<Installed>,
     pub(super) folder: PathBuf,
+    /// The contents of the program's working files, in their order.
+    pub(super) working_files: Vec<Arc<[u8]>>,
 }
 
 impl Built {
-    /// A run with no files and an empty stdin. Callers append arguments.
+    /// A run with only the program's own files and an empty stdin. Callers append arguments.
     pub fn request(&self, limits: Limits) -> Request<'_> {
-        let context = Context {
+        self.request_by(&self.program.recipe.run, limits)
+    }
+
+    /// The same, with the runtime set to collect garbage early.
+    pub fn thrifty_request(&self, limits: Limits) -> Request<'_> {
+        let Recipe { run, runtime, .. } = &self.program.recipe;
+        let (options, last) = run.split_at(run.len().saturating_sub(1));
+        let command = [options, &runtime.thrifty_options, last].concat();
+        let mut request = self.request_by(&command, limits);
+        let variables = self.context(limits).variables(&runtime.thrifty_env);
+        request.env.extend(variables);
+        request
+    }
+
+    fn request_by(&self, command: &[String], limits: Limits) -> Request<'_> {
+        let mut request = self.context(limits).request(command, Some(&self.folder));
+        let own = self.program.recipe.runtime.own_mib.saturating_mul(MIB);
+        request.limits.memory = limits.memory.saturating_add(own);
+        let files = self.program.working_files.iter().zip(&self.working_files);
+        request.files = files
+            .map(|((name, _), bytes)| placed(name, bytes))
+            .collect();
+        request
+    }
+
+    fn context(&self, limits: Limits) -> Context<'_> {
+        Context {
             program: &self.program,
             installed: &self.installed,
             limits,
             builds: false,
             flags: &self.program.recipe.flags,
-        };
-        context.request(&self.program.recipe.run, Some(&self.folder))
+        }
     }
 
-    /// Whether a failed run had exhausted its heap or been refused memory. The offset of stderr stays.
-    pub fn ran_out_of_memory(&self, finished: &Finished) -> bool {
-        let failed = matches!(
-            finished.outcome,
-            Outcome::Exited(1..) | Outcome::Signalled(_)
-        );
-        let texts = &self.program.recipe.out_of_memory;
-        let size = || finished.stderr.metadata().map_or(0, |file| file.len());
-        let says_so = |offset| {
-            let said = window(&finished.stderr, offset);
-            texts
-                .iter()
-                .any(|text| memchr::memmem::find(&said, text.as_bytes()).is_some())
-        };
-        failed && (says_so(0) || says_so(size().saturating_sub(WINDOW)))
+    /// Whether a run's stderr says that its heap was exhausted or that it was refused memory.
+    pub fn ran_out_of_memory(&self, stderr: &File) -> bool {
+        says_any(stderr, &self.program.recipe.out_of_memory)
     }
+
+    /// Whether a run's stderr says that one of its threads died.
+    pub fn lost_a_thread(&self, stderr: &File) -> bool {
+        says_any(stderr, &self.program.recipe.runtime.thread_death)
+    }
+}
+
+/// The offset of the file stays.
+fn says_any(stderr: &File, texts: &[String]) -> bool {
+    if texts.is_empty() {
+        return false;
+    }
+    let size = stderr.metadata().map_or(0, |file| file.len());
+    let says_so = |offset| {
+        let said = window(stderr, offset);
+        let has = |text: &String| memchr::memmem::find(&said, text.as_bytes()).is_some();
+        texts.iter().any(has)
+    };
+    size > 0 && (says_so(0) || says_so(size.saturating_sub(WINDOW)))
 }
 
 pub(super) fn window(file: &File, offset: u64) -> Vec<u8> {

@@ -1,5 +1,6 @@
 //! Fills in the placeholders of a recipe's commands.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::gather::text_of;
@@ -16,6 +17,13 @@ const RUNTIME_MIB: u64 = 40;
 /// The JVM refuses more.
 const LARGEST_STACK_MIB: u64 = 1024;
 
+/// For any program that was built with a sanitizer. Its leak check has to trace the process, which the
+/// sandbox refuses, and it would hold on to 256 MiB of freed memory.
+const SANITIZER_ENV: [(&str, &str); 2] = [
+    ("LSAN_OPTIONS", "detect_leaks=0"),
+    ("ASAN_OPTIONS", "quarantine_size_mb=4"),
+];
+
 /// What the placeholders stand for in one command.
 pub struct Context<'a> {
     pub program: &'a Program,
@@ -28,14 +36,16 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn request(&self, template: &[String], folder: Option<&'a Path>) -> Request<'a> {
-        let env = self.program.recipe.env.iter();
-        let env = env.map(|(name, value)| (name.clone(), self.fill(value)));
-        let env = env
-            .filter(|(name, value)| !value.is_empty() || self.program.recipe.env[name].is_empty());
-        let path = ("PATH".to_owned(), self.installed.path());
+        let recipe = &self.program.recipe;
+        let mut env = vec![("PATH".to_owned(), self.installed.path())];
+        if !self.builds {
+            env.extend(SANITIZER_ENV.map(|(name, value)| (name.into(), value.into())));
+            env.extend(self.variables(&recipe.runtime.env));
+        }
+        env.extend(self.variables(&recipe.env));
         Request {
             command: self.command(template),
-            env: [path].into_iter().chain(env).collect(),
+            env,
             readable: &self.installed.readable,
             program_folder: folder,
             files: Vec::new(),
@@ -44,6 +54,15 @@ impl<'a> Context<'a> {
             wants_folder: self.builds,
             builds: self.builds,
         }
+    }
+
+    /// One whose placeholders stand for nothing is left out.
+    pub fn variables(&self, templates: &BTreeMap<String, String>) -> Vec<(String, String)> {
+        let filled = |(name, template): (&String, &String)| {
+            let value = self.fill(template);
+            (!value.is_empty() || template.is_empty()).then(|| (name.clone(), value))
+        };
+        templates.iter().filter_map(filled).collect()
     }
 
     fn command(&self, template: &[String]) -> Vec<String> {

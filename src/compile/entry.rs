@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::java::Outline;
-use super::languages::{file_name, folder_name, joined, stem_and_extension};
+use super::languages::{file_name, stem_and_extension};
 use super::pattern;
 
 /// Relative names and contents.
@@ -78,35 +77,4 @@ pub fn drop_included(sources: &mut Vec<String>, files: &Files) {
     if sources.iter().any(stands_alone) {
         sources.retain(stands_alone);
     }
-}
-
-/// The name that a source must have for `javac` to take it.
-pub fn class_file_name(name: &str, source: &[u8]) -> String {
-    let (stem, extension) = stem_and_extension(name);
-    let outline = Outline::of(source);
-    let is_implicit = outline.mains.iter().any(String::is_empty);
-    let public = outline.public.filter(|class| class.len() < 200);
-    let stem = public
-        .as_deref()
-        .unwrap_or(if is_implicit { "Main" } else { stem });
-    joined(folder_name(name), &format!("{stem}.{extension}"))
-}
-
-/// The class to start: the one that is `wanted`, else `Main`, else the first with a `main` method.
-pub fn main_class(sources: &[String], files: &Files, wanted: Option<&str>) -> Option<String> {
-    let mut classes = Vec::new();
-    for name in sources {
-        let outline = Outline::of(files.get(name)?);
-        let stem = stem_and_extension(name).0;
-        for class in &outline.mains {
-            let class = if class.is_empty() { stem } else { class };
-            let qualified = outline.qualified(class);
-            let is_wanted = [class, &qualified, file_name(name)]
-                .map(Some)
-                .contains(&wanted);
-            classes.push(((!is_wanted, class != "Main", class != stem), qualified));
-        }
-    }
-    let best = classes.into_iter().min_by_key(|(rank, _)| *rank);
-    best.map(|(_, class)| class)
 }

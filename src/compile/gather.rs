@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::languages::{folder_name, joined, stem_and_extension};
+use crate::model::Source;
 use crate::text::units::{self, MIB};
 use crate::text::{InputError, one_line};
 
@@ -38,12 +39,15 @@ const PRODUCT_EXTENSIONS: [&str; 12] = [
 /// Relative names, and where the files lie.
 pub type Listing = BTreeMap<String, PathBuf>;
 
-/// The files in `folder`, without litter. A trusted folder keeps build products, and links that lead out.
-pub fn list(folder: &Path, trusted: bool, notes: &mut Vec<String>) -> Result<Listing, InputError> {
-    let real = folder.canonicalize();
-    let real = real.map_err(|error| InputError::unreadable(folder, &error))?;
+/// The files in a source's folder, without litter. Links may lead anywhere in the folder or its package.
+/// A trusted folder keeps build products, and links that lead out.
+pub fn list(source: &Source, notes: &mut Vec<String>) -> Result<Listing, InputError> {
+    let (folder, trusted) = (&source.path, source.trusts_scripts);
+    let bounds = [folder].into_iter().chain(&source.package);
+    let bounds = bounds.map(|bound| real_folder(bound));
+    let bounds: Vec<PathBuf> = bounds.collect::<Result<_, _>>()?;
     let mut listing = Listing::new();
-    let walk = walkdir::WalkDir::new(folder).follow_links(trusted);
+    let walk = walkdir::WalkDir::new(folder).follow_links(trusted || source.package.is_some());
     let wanted = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy().to_lowercase();
         let is_product = !trusted && is_product(&name, entry.file_type().is_dir());
@@ -55,17 +59,22 @@ pub fn list(folder: &Path, trusted: bool, notes: &mut Vec<String>) -> Result<Lis
         .filter_entry(wanted)
         .enumerate()
     {
-        let entry = entry.map_err(|error| InputError::new(folder, error))?;
-        let path = entry.path();
+        let (path, depth, is_folder) = match &entry {
+            Ok(entry) => (entry.path(), entry.depth(), entry.file_type().is_dir()),
+            Err(error) => match error.path().filter(|path| !trusted && path.is_symlink()) {
+                Some(broken_link) => (broken_link, error.depth(), false),
+                None => return Err(InputError::new(folder, error)),
+            },
+        };
         let name = text_of(path.strip_prefix(folder).unwrap_or(path));
-        if seen > MOST_FILES || entry.depth() > DEEPEST {
+        if seen > MOST_FILES || depth > DEEPEST {
             let cause = format!("a program has at most {MOST_FILES} files, {DEEPEST} folders deep");
             return Err(InputError::new(folder, cause));
         }
-        let stays_inside = || path.canonicalize().is_ok_and(|to| to.starts_with(&real));
-        if entry.depth() == 0 || entry.file_type().is_dir() {
+        let is_in_bounds = |real: PathBuf| bounds.iter().any(|bound| real.starts_with(bound));
+        if depth == 0 || is_folder {
             continue;
-        } else if path.is_file() && (entry.file_type().is_file() || stays_inside()) {
+        } else if path.is_file() && (trusted || path.canonicalize().is_ok_and(is_in_bounds)) {
             listing.insert(name, path.to_owned());
         } else {
             let name = one_line(name);

@@ -15,6 +15,8 @@ use crate::text::{printable, shell_line, shorten};
 /// Every run sees these.
 const SYSTEM: [&str; 5] = ["/usr", "/bin", "/sbin", "/lib", "/lib64"];
 pub const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
+/// What the kernel makes up anew at each look.
+const VOLATILE: [&str; 3] = ["/proc", "/sys", "/dev"];
 /// They pose as compilers, and need a cache or a network that no run has.
 const LAUNCHERS: [&str; 4] = ["ccache", "sccache", "distcc", "icecc"];
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -140,6 +142,30 @@ pub type Stamp = (u64, u64, i64, i64);
 pub fn stamp(path: &Path) -> Option<Stamp> {
     let file = path.metadata().ok()?;
     Some((file.ino(), file.size(), file.ctime(), file.ctime_nsec()))
+}
+
+/// Changes whenever a file under these paths does, but for the judge's own in `cache`.
+pub fn tree_stamp(paths: &[PathBuf], cache: &Path) -> Digest {
+    let is_lasting = |entry: &walkdir::DirEntry| {
+        let mut changing = VOLATILE.map(Path::new).into_iter().chain([cache]);
+        !changing.any(|folder| entry.path().starts_with(folder))
+    };
+    let mut hasher = blake3::Hasher::new();
+    for path in paths {
+        let walk = walkdir::WalkDir::new(path).follow_links(true);
+        let entries = walk
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(is_lasting);
+        for file in entries
+            .flatten()
+            .filter(|entry| entry.file_type().is_file())
+        {
+            let state = (text_of(file.path()), stamp(file.path()));
+            hasher.update(&Digest::of_value(&state).bytes());
+        }
+    }
+    hasher.finalize().into()
 }
 
 /// Stands for all that a version manager could base its choice for these tools on.

@@ -14,8 +14,10 @@ mod locate;
 mod memo;
 mod repair;
 mod snapshot;
+mod support;
 mod toolchain;
 mod unpack;
+mod windows;
 
 pub use builder::Builder;
 pub use built::Built;

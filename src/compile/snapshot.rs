@@ -1,14 +1,16 @@
 //! Reads a source from the disk into a program that names its files by hash.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::entry::{self, Files};
 use super::gather::{self, LARGEST_FILE, LARGEST_TOTAL, Layout, Listing, check_size, text_of};
 use super::languages::{folder_name, interpreter, joined, stem_and_extension};
 use super::repair::{repair, replace};
-use super::{Languages, executable};
+use super::{Languages, executable, java, support};
 use crate::model::{
-    EXECUTABLE_LANGUAGE, Language, Overlay, Program, Recipe, SCRIPTS_LANGUAGE, Source, mentions,
+    EXECUTABLE_LANGUAGE, Language, Overlay, Program, Recipe, Runtime, SCRIPTS_LANGUAGE, Source,
+    mentions,
 };
 use crate::store::{Store, StoreError};
 use crate::text::{InputError, one_line};
@@ -50,13 +52,18 @@ impl Languages {
         let path = &source.path;
         let mut notes = Vec::new();
         let own = if path.is_dir() {
-            gather::list(path, source.trusts_scripts, &mut notes)?
+            gather::list(source, &mut notes)?
         } else if gather::head(path, HEAD)?.starts_with(executable::MAGIC) {
             let program = built_program(path, store)?;
             return Ok(Snapshot { program, notes });
         } else {
             Listing::from([(text_of(path.file_name().unwrap_or_default()), path.clone())])
         };
+        if let Some(why) = notes.first().filter(|_| own.is_empty()) {
+            return Err(
+                InputError::new(path, format!("this folder holds no source: {why}")).into(),
+            );
+        }
         let language = self.language_of(source, &own)?;
         let mut draft = Draft {
             languages: self,
@@ -133,6 +140,11 @@ fn plain_language(id: &str, build: &[&str], run: &[&str]) -> Language {
             build: words(build),
             run: words(run),
             out_of_memory: words(&["std::bad_alloc", "memory allocation of "]),
+            runtime: Runtime {
+                env: [("RUST_MIN_STACK".into(), "{stack-kib}000".into())].into(),
+                thread_death: words(&["panicked at"]),
+                ..Runtime::default()
+            },
             ..Recipe::default()
         },
         ..Language::default()
@@ -193,10 +205,11 @@ impl Draft<'_> {
             let bytes = self.read(name, path, self.is_source(name), own_texts)?;
             self.files.insert(name.clone(), bytes);
         }
-        let (overlay, overlay_texts) = overlay(self.source, self.language)
-            .map_or((&[][..], own_texts), |found| {
-                (&found.files, &found.replacements)
-            });
+        let found = overlay(self.source, self.language);
+        let (overlay, overlay_texts) = found.map_or((&[][..], own_texts), |found| {
+            (&found.files, &found.replacements)
+        });
+        let mut working = HashSet::new();
         let at_home = |(name, path): (String, PathBuf)| (joined(&layout.home, &name), path);
         let own: Listing = own.into_iter().map(at_home).collect();
         for (name, path) in &own {
@@ -205,19 +218,35 @@ impl Draft<'_> {
             let is_alone = is_lone && overlay.is_empty();
             let fit = is_source.then(|| self.fit_name(name, &bytes, is_alone));
             let fit = fit.filter(|fit| !own.contains_key(fit) && !self.files.contains_key(fit));
-            self.add(fit.unwrap_or(name.clone()), bytes, is_source);
+            let name = fit.unwrap_or(name.clone());
+            working.extend((self.source.works_among_own_files && !is_lone).then(|| name.clone()));
+            self.add(name, bytes, is_source);
         }
         for (name, path) in overlay {
             let name = joined(&layout.home, name);
             let is_source = self.is_source(&name);
             let bytes = self.read(&name, path, is_source, overlay_texts)?;
+            working.extend(
+                found
+                    .filter(|found| found.in_working_folder)
+                    .map(|_| name.clone()),
+            );
             self.add(name, bytes, is_source);
         }
         let mut includes: Vec<String> = layout.shared_folders().collect();
-        includes.extend((!overlay.is_empty()).then_some(layout.home));
+        includes.extend((!overlay.is_empty()).then(|| layout.home.clone()));
         includes.sort();
         includes.dedup();
-        self.finish(includes, store)
+        let mut program = self.finish(includes, store)?;
+        let home = format!("{}/", layout.home);
+        let working = program
+            .files
+            .iter()
+            .filter(|(name, _)| working.contains(name));
+        program.working_files = working
+            .map(|(name, digest)| (name.strip_prefix(&home).unwrap_or(name).to_owned(), *digest))
+            .collect();
+        Ok(program)
     }
 
     fn finish(&mut self, includes: Vec<String>, store: &Store) -> Result<Program, SnapshotError> {
@@ -227,20 +256,26 @@ impl Draft<'_> {
             recipe: self.language.recipe.clone(),
             sources: self.sources.clone(),
             includes,
+            from_windows: self.source.from_windows,
             ..Program::default()
         };
         program.recipe.flags.extend_from_slice(&self.source.flags);
         let wanted = self.source.entry.as_deref();
         if self.starts_from_class() {
-            let class = entry::main_class(&self.sources, &self.files, wanted);
+            let (class, note) = java::main_class(&self.sources, &self.files, wanted).unzip();
+            self.notes.extend(note.flatten());
             program.class = class.or(wanted.map(str::to_owned)).unwrap_or("Main".into());
             program.entry = self.start(None)?;
         } else if self.language.id != SCRIPTS_LANGUAGE {
             program.entry = self.start(wanted.filter(|_| self.sources.len() > 1))?;
         }
+        let extension = stem_and_extension(&program.entry).1.to_lowercase();
+        let mode = self.language.extension_flags.get(&extension);
+        program.recipe.flags.splice(..0, mode.cloned());
         for (name, bytes) in &self.files {
             program.files.push((name.clone(), store.add_bytes(bytes)?));
         }
+        support::add(&mut program, store)?;
         Ok(program)
     }
 
@@ -310,7 +345,7 @@ impl Draft<'_> {
         let file = format!("{}.{extension}", fixed.unwrap_or(stem));
         let fit = joined(folder_name(name), file.trim_end_matches('.'));
         match self.starts_from_class() {
-            true => entry::class_file_name(&fit, bytes),
+            true => java::class_file_name(&fit, bytes),
             false => fit,
         }
     }

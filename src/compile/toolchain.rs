@@ -33,6 +33,20 @@ pub struct Installed {
 impl Installed {
     pub fn find(language: &Language, store: &Store) -> Result<Self, BuildError> {
         let spec = &language.toolchain;
+        let written = |typed: &String| locate::written_path(typed, &spec.base);
+        let extra: Vec<PathBuf> = spec.readable.iter().map(written).collect();
+        let libraries = (!extra.is_empty()).then(|| locate::tree_stamp(&extra, store.location()));
+        let mut installed = Self::recall_or_examine(language, extra, store)?;
+        installed.contents.extend(libraries);
+        Ok(installed)
+    }
+
+    fn recall_or_examine(
+        language: &Language,
+        extra: Vec<PathBuf>,
+        store: &Store,
+    ) -> Result<Self, BuildError> {
+        let spec = &language.toolchain;
         let lacking = |cause: String| {
             let fix = match &spec.install {
                 Some(command) => format!("install it with `{command}`"),
@@ -48,11 +62,6 @@ impl Installed {
                 .ok_or_else(|| lacking(format!("`{tool}` was not found")))
         };
         let found: Vec<PathBuf> = spec.tools.iter().map(which).collect::<Result<_, _>>()?;
-        let extra: Vec<PathBuf> = spec
-            .readable
-            .iter()
-            .map(|typed| locate::written_path(typed, &spec.base))
-            .collect();
         let stamps: Vec<_> = found
             .iter()
             .chain(&extra)

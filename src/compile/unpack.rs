@@ -8,8 +8,9 @@ use std::path::Path;
 use super::BuildError::{self, Failed};
 use super::gather::{self, MOST_FILES, is_inside};
 use super::languages::interpreter;
-use super::locate;
+use super::{executable, locate};
 use crate::model::Program;
+use crate::sandbox::{Data, Placed};
 use crate::store::{Store, StoreError};
 use crate::text::one_line;
 
@@ -31,9 +32,22 @@ pub fn unpack(program: &Program, store: &Store, folder: &Path) -> Result<(), Sto
     Ok(())
 }
 
+/// A file for the working folder of a build or a run.
+pub fn placed<'a>(name: &str, bytes: &'a [u8]) -> Placed<'a> {
+    Placed {
+        name: name.to_owned(),
+        aliases: Vec::new(),
+        data: Data::Bytes(bytes),
+        executable: name == "build"
+            || bytes.starts_with(b"#!")
+            || bytes.starts_with(executable::MAGIC),
+    }
+}
+
 /// A program may come from another machine.
 pub fn check(program: &Program) -> Result<(), BuildError> {
-    let names = program.files.iter().map(|(name, _)| name);
+    let files = program.files.iter().chain(&program.working_files);
+    let names = files.map(|(name, _)| name);
     let named = program.includes.iter().chain([&program.entry]);
     let mut all = names
         .chain(&program.sources)

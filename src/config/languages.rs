@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::model::{
-    EXECUTABLE_LANGUAGE, Language, PLACEHOLDERS, SCRIPTS_LANGUAGE, braced_names, mentions,
+    EXECUTABLE_LANGUAGE, Language, PLACEHOLDERS, Runtime, SCRIPTS_LANGUAGE, braced_names, mentions,
 };
 use crate::text::{InputError, nearest, units};
 
@@ -76,6 +76,8 @@ struct Tuning {
     file_stem: Option<String>,
     eight_bit: bool,
     sample: Option<String>,
+    extension_flags: BTreeMap<String, String>,
+    runtime: Runtime,
 }
 
 /// The key at fault, and the cause.
@@ -105,8 +107,13 @@ pub fn languages(
         };
         if spec.build.is_some() {
             language.recipe.flag_choices.clear();
+            language.extension_flags.clear();
         }
+        let built_in_run = language.recipe.run.clone();
         apply(spec, &mut language).map_err(located)?;
+        if language.recipe.run != built_in_run {
+            language.recipe.runtime.thrifty_options.clear();
+        }
         language.toolchain.base = path.parent().unwrap_or(path).to_owned();
         if claims {
             check_claims(&language, &claimants).map_err(located)?;
@@ -138,11 +145,13 @@ fn tuned(id: String, tuning: Tuning) -> Result<Language, Fault> {
         file_stem: tuning.file_stem,
         eight_bit: tuning.eight_bit,
         sample: tuning.sample,
+        extension_flags: tuning.extension_flags,
         ..Language::default()
     };
     language.toolchain.locate = split(tuning.locate)?;
     language.recipe.warm_up = split(tuning.warm_up)?;
     language.recipe.header = tuning.header;
+    language.recipe.runtime = tuning.runtime;
     for choice in tuning.flag_choices {
         language.recipe.flag_choices.push(choice.split("")?);
     }

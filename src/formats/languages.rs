@@ -1,6 +1,9 @@
 //! Which of a package's programs the judge can build.
 
 use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::listing::extension;
 use crate::model::Language;
@@ -39,4 +42,81 @@ impl<'a> Languages<'a> {
 
 pub fn is_header(path: &Path) -> bool {
     ["h", "hh", "hpp", "hxx", "inc"].contains(&extension(path))
+}
+
+/// Old packages date from when Python 2 was the default, and don't say so.
+pub fn is_python2(text: &str) -> bool {
+    static PATTERNS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
+        let comment_or_string = r#"#.*|(?s:"""(?:\\.|[^\\])*?"""|'''(?:\\.|[^\\])*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"#;
+        let print_statement = r#"(?m)(?:^|[:;])[ \t]*print(?:[ \t]*(?:"|>>)|[ \t]+(\w+|[-+\[{~]))"#;
+        let raw_input_call = r"(?:^|[^\w.])raw_input[ \t]*\(";
+        let raw_input_supplied =
+            r"\b(?:def|as|import)[\w, \t]*\braw_input\b|\braw_input[ \t]*=|version_info|NameError";
+        [
+            comment_or_string,
+            print_statement,
+            raw_input_call,
+            raw_input_supplied,
+        ]
+        .map(|pattern| Regex::new(pattern).expect("a valid pattern"))
+    });
+    let shebang = text.lines().next().filter(|line| line.starts_with("#!"));
+    if let Some((_, version)) = shebang.and_then(|line| line.split_once("python"))
+        && version.starts_with(['2', '3'])
+    {
+        return version.starts_with('2');
+    }
+    let [
+        comment_or_string,
+        print_statement,
+        raw_input_call,
+        raw_input_supplied,
+    ] = &*PATTERNS;
+    let blank = |found: &regex::Captures| {
+        if found[0].starts_with('#') {
+            ""
+        } else {
+            "\"\""
+        }
+    };
+    let code = comment_or_string.replace_all(text, blank);
+    // After these words, `print` is a value, as in `lambda: print if verbose else None`.
+    let operators = ["if", "else", "for", "in", "is", "and", "or"];
+    let prints = print_statement.captures_iter(&code).any(|found| {
+        found
+            .get(1)
+            .is_none_or(|next| !operators.contains(&next.as_str()))
+    });
+    prints || raw_input_call.is_match(&code) && !raw_input_supplied.is_match(&code)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_python2;
+
+    #[test]
+    fn python2_is_told_by_its_first_line_or_its_idioms() {
+        for old in [
+            "#!/usr/bin/python2\nprint(1)",
+            "if x: print 'Ja'",
+            "print(raw_input())",
+            "print(1)\nprint x",
+            "print'#'",
+            "print >>sys.stderr, x",
+        ] {
+            assert!(is_python2(old), "{old}");
+        }
+        for new in [
+            "#!/usr/bin/env python3\nprint 1",
+            "print (1) # print it",
+            "\'\'\'\nprint the sum\n\'\'\'\nprint(1)",
+            "fail(f'wrong: print the number')",
+            "\"\"\"Usage:\nprint the sum; not raw_input()\n\"\"\"",
+            "log = lambda: print if verbose else None",
+            "def raw_input(): return input()\nraw_input()",
+            "raw_input = input\nraw_input()",
+        ] {
+            assert!(!is_python2(new), "{new}");
+        }
+    }
 }

@@ -46,6 +46,8 @@ pub struct Language {
     pub eight_bit: bool,
     /// A program that does nothing. If it doesn't build, the toolchain is at fault.
     pub sample: Option<String>,
+    /// Flags for a program that starts from a file with this extension.
+    pub extension_flags: BTreeMap<String, String>,
 }
 
 /// The part of a language that acts outside the sandbox. It never comes from a job.
@@ -72,6 +74,7 @@ pub struct Recipe {
     pub build: Vec<String>,
     pub run: Vec<String>,
     pub env: BTreeMap<String, String>,
+    pub runtime: Runtime,
     /// Flags that not every toolchain takes, best first. The first set that it takes is used.
     pub flag_choices: Vec<Vec<String>>,
     pub flags: Vec<String>,
@@ -92,6 +95,7 @@ impl Default for Recipe {
             build: Vec::new(),
             run: Vec::new(),
             env: BTreeMap::new(),
+            runtime: Runtime::default(),
             flag_choices: Vec::new(),
             flags: Vec::new(),
             warm_up: Vec::new(),
@@ -101,6 +105,28 @@ impl Default for Recipe {
             build_time: Duration::from_secs(30),
             build_memory: 2 * GIB,
         }
+    }
+}
+
+/// What the judge knows of a built-in language's runtime, so that its habits are not held against a program.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Runtime {
+    /// What it takes for itself. A run may have this much beyond the memory limit.
+    pub own_mib: u64,
+    /// Variables of runs, and not of builds.
+    pub env: BTreeMap<String, String>,
+    /// What it says on stderr when a thread dies and the process lives on.
+    pub thread_death: Vec<String>,
+    /// Options that make it collect garbage early, which is slower. They go before the last word of `run`.
+    pub thrifty_options: Vec<String>,
+    /// Variables that do the same.
+    pub thrifty_env: BTreeMap<String, String>,
+}
+
+impl Runtime {
+    pub fn can_be_thrifty(&self) -> bool {
+        !(self.thrifty_options.is_empty() && self.thrifty_env.is_empty())
     }
 }
 

@@ -24,6 +24,12 @@ pub struct Source {
     pub replacements: Arc<[(String, String)]>,
     /// A folder's own `build` and `run` scripts are obeyed; never set for a solution.
     pub trusts_scripts: bool,
+    /// The package that it is part of. Links to other files of the package are followed.
+    pub package: Option<PathBuf>,
+    /// A folder's files are in the working folder of each run.
+    pub works_among_own_files: bool,
+    /// C++ that may count on the integer types of Windows.
+    pub from_windows: bool,
 }
 
 /// Files laid over a solution's own before it is built.
@@ -35,6 +41,8 @@ pub struct Overlay {
     pub files: Vec<(String, PathBuf)>,
     /// Texts to replace in these files, whichever solution they are laid over.
     pub replacements: Arc<[(String, String)]>,
+    /// They are in the working folder of each run too.
+    pub in_working_folder: bool,
 }
 
 impl Source {
@@ -61,6 +69,10 @@ pub struct Program {
     pub class: String,
     /// Folders on the include path, where `""` is the top.
     pub includes: Vec<String>,
+    /// Those of its files that each run finds in its working folder, by their names there.
+    pub working_files: Vec<(String, Digest)>,
+    /// C++ that may count on the integer types of Windows.
+    pub from_windows: bool,
     pub recipe: Recipe,
 }
 

@@ -4,6 +4,7 @@ use std::io::{self, Seek};
 
 use super::bench::Bench;
 use super::{Stop, files};
+use crate::check::Rejection;
 use crate::model::{Diff, Digest, Evidence, Excerpt, PassEvidence, Usage};
 use crate::sandbox::Folder;
 use crate::store::Content;
@@ -22,6 +23,8 @@ pub struct Pass {
     pub folder: Option<Folder>,
     /// Says more than a checker could, should the output be rejected.
     pub likely_cause: Option<String>,
+    /// Takes the place of a rejection of this output or a later one.
+    pub thread_death: Option<Rejection>,
 }
 
 impl Pass {
@@ -34,6 +37,7 @@ impl Pass {
             usage: None,
             folder: None,
             likely_cause: None,
+            thread_death: None,
         }
     }
 

@@ -7,12 +7,14 @@ use super::referee::Referee;
 use super::solution::Solution;
 use super::{Stop, accepted, interaction};
 use crate::check::protocol::{Role, with_words};
-use crate::check::{Acceptance, Ruling, settle};
+use crate::check::{Acceptance, Rejection, Ruling, settle};
 use crate::model::{
     Award, Checker, OUTPUT, Passes, Points, Program, Record, Rules, TestResult, Verdict,
 };
 use crate::store::Content;
 use crate::text::{counted, one_line};
+
+const REJECTIONS: [Verdict; 2] = [Verdict::WrongAnswer, Verdict::PresentationError];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -29,13 +31,35 @@ struct Test<'a> {
     interactor: Option<Juror<'a>>,
     referee: Referee<'a>,
     log: Log,
+    /// The first one in any pass.
+    thread_death: Option<Rejection>,
 }
 
+/// Garbage is not the solution's memory, so a run that went over the limit is played again with
+/// its runtime set to collect early. That is slower, and a failure there leaves the first result standing.
 pub fn run(
     bench: &Bench,
     solution: &Program,
     rules: &Rules<Program>,
     purpose: Purpose,
+) -> Result<TestResult, Stop> {
+    let usual = run_once(bench, solution, rules, purpose, false)?;
+    if usual.verdict != Verdict::MemoryLimit || !solution.recipe.runtime.can_be_thrifty() {
+        return Ok(usual);
+    }
+    let thrifty = run_once(bench, solution, rules, purpose, true)?;
+    Ok(match thrifty.verdict {
+        Verdict::MemoryLimit | Verdict::TimeLimit | Verdict::RuntimeError => usual,
+        _ => thrifty,
+    })
+}
+
+fn run_once(
+    bench: &Bench,
+    solution: &Program,
+    rules: &Rules<Program>,
+    purpose: Purpose,
+    thrifty: bool,
 ) -> Result<TestResult, Stop> {
     let interactor = rules.interactor.as_ref();
     let interactor =
@@ -45,13 +69,14 @@ pub fn run(
         bench,
         rules,
         purpose,
-        solution: Solution::build(bench, solution, rules)?,
+        solution: Solution::build(bench, solution, rules, thrifty)?,
         interactor: interactor.transpose()?,
         referee: match purpose {
             Purpose::Solve if !checker_leads => Referee::Nobody,
             _ => Referee::build(bench, rules)?,
         },
         log: Log::default(),
+        thread_death: None,
     };
     let ending = test.play();
     test.into_result(ending)
@@ -102,6 +127,7 @@ impl Test<'_> {
             let mut pass = Pass::on(input);
             let step = self.pass(self.log.passes() + 1, &mut pass);
             let step = step.map_err(|stop| with_likely_cause(stop, &mut pass));
+            self.thread_death = self.thread_death.take().or(pass.thread_death.take());
             match (self.purpose, &step) {
                 (Purpose::Judge(Record::Everything), _) => {
                     self.log.keep_all(self.bench, &mut pass)?;
@@ -194,6 +220,12 @@ impl Test<'_> {
         };
         let number = self.log.passes();
         let mut result = with_evidence(bench, ending, &mut self.log)?;
+        if let Some(death) = self
+            .thread_death
+            .filter(|_| REJECTIONS.contains(&result.verdict))
+        {
+            (result.verdict, result.message) = (death.verdict, death.message);
+        }
         if result.verdict != Verdict::Accepted && most_passes(self.rules) > 1 {
             result.message = format!("{}: {}", pass_name(self.rules, number), result.message);
         }
@@ -222,9 +254,8 @@ fn pass_name(rules: &Rules<Program>, number: usize) -> String {
 }
 
 fn with_likely_cause(stop: Stop, pass: &mut Pass) -> Stop {
-    let rejections = [Verdict::WrongAnswer, Verdict::PresentationError];
     match (stop, pass.likely_cause.take()) {
-        (Stop::Failed(failure), Some(cause)) if rejections.contains(&failure.verdict) => {
+        (Stop::Failed(failure), Some(cause)) if REJECTIONS.contains(&failure.verdict) => {
             Stop::wrong(cause)
         }
         (stop, _) => stop,

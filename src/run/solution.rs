@@ -7,9 +7,10 @@ use std::sync::Arc;
 use super::bench::Bench;
 use super::log::Pass;
 use super::{Stop, files, outcome};
+use crate::check::Rejection;
 use crate::compile::Built;
 use crate::model::{Io, Limits, Program, Rules, Verdict};
-use crate::sandbox::{Entry, Finished, Folder, Outcome, Placed, Request};
+use crate::sandbox::{Entry, Finished, Folder, Level, Outcome, Placed, Request};
 use crate::store::Content;
 use crate::text::one_line;
 
@@ -19,6 +20,8 @@ pub struct Solution<'a> {
     limits: &'a Limits,
     io: &'a Io,
     files: Vec<(&'a str, Content)>,
+    /// Its runtime is set to collect garbage early.
+    thrifty: bool,
 }
 
 impl<'a> Solution<'a> {
@@ -26,6 +29,7 @@ impl<'a> Solution<'a> {
         bench: &'a Bench<'a>,
         program: &Program,
         rules: &'a Rules<Program>,
+        thrifty: bool,
     ) -> Result<Self, Stop> {
         let files = bench.case.files.iter();
         let files = files.map(|(name, file)| Ok((name.as_str(), bench.store.get(*file)?)));
@@ -35,6 +39,7 @@ impl<'a> Solution<'a> {
             limits: &rules.limits,
             io: &rules.io,
             files: files.collect::<Result<_, Stop>>()?,
+            thrifty,
         })
     }
 
@@ -43,7 +48,10 @@ impl<'a> Solution<'a> {
         let limits = self
             .bench
             .with_patience(outcome::solution_limits(self.limits));
-        let mut request = self.built.request(limits);
+        let mut request = match self.thrifty {
+            true => self.built.thrifty_request(limits),
+            false => self.built.request(limits),
+        };
         request.command.extend_from_slice(&self.bench.case.args);
         for (name, content) in &self.files {
             let file = files::placed(name, files::data(content));
@@ -61,11 +69,31 @@ impl<'a> Solution<'a> {
             Outcome::MemoryLimit | Outcome::OutputLimit | Outcome::ProcessLimit => run.outcome,
             _ if run.usage.cpu > self.limits.time => Outcome::CpuLimit,
             Outcome::Exited(0) => run.outcome,
-            Outcome::Exited(_) | Outcome::Signalled(_) if self.built.ran_out_of_memory(run) => {
+            Outcome::Exited(_) | Outcome::Signalled(_)
+                if self.built.ran_out_of_memory(&run.stderr) =>
+            {
                 Outcome::MemoryLimit
             }
             outcome => outcome,
         }
+    }
+
+    /// The failure of a run that lost a thread and still exited with 0. It counts if the output is rejected.
+    pub fn thread_death(&self, run: &Finished) -> Option<Rejection> {
+        if run.outcome != Outcome::Exited(0) || !self.built.lost_a_thread(&run.stderr) {
+            return None;
+        }
+        let (verdict, what) = match self.built.ran_out_of_memory(&run.stderr) {
+            true => (
+                Verdict::MemoryLimit,
+                outcome::in_words(Outcome::MemoryLimit, self.limits),
+            ),
+            false => (Verdict::RuntimeError, "died of an uncaught error".into()),
+        };
+        Some(Rejection::new(
+            verdict,
+            format!("a thread of the solution {what}"),
+        ))
     }
 
     /// For a run that the judge did not stop. A machine that is short of memory kills runs so.
@@ -99,7 +127,8 @@ impl<'a> Solution<'a> {
         let mut run = self.bench.sandbox.run(&request)?;
         self.doubt_if_killed(&run);
         let outcome = self.outcome(&run);
-        let hint = self.stdin_hint(outcome, &mut run.stderr)?;
+        let hint = self.hint(outcome, &mut run.stderr)?;
+        pass.thread_death = self.thread_death(&run);
         pass.usage = Some(outcome::usage(&run));
         pass.stderr = Some(Content::Disk(run.stderr));
         pass.output = Content::Disk(run.stdout);
@@ -111,16 +140,25 @@ impl<'a> Solution<'a> {
         self.blame(outcome, &hint).and(collected)
     }
 
-    /// For a program that died at the end of a stdin that the problem doesn't use.
-    fn stdin_hint(&self, outcome: Outcome, stderr: &mut File) -> io::Result<String> {
-        let (Some(name), Outcome::Exited(1..)) = (&self.io.input, outcome) else {
+    /// For a program that died of an empty stdin, or of something that the sandbox refused.
+    fn hint(&self, outcome: Outcome, stderr: &mut File) -> io::Result<String> {
+        if !matches!(outcome, Outcome::Exited(1..)) {
             return Ok(String::new());
-        };
+        }
         let said = files::last_words(stderr)?;
-        let signs = ["EOFError", "NoSuchElementException"];
-        Ok(match signs.iter().any(|sign| said.contains(sign)) {
-            true => format!("; the input is in {}, and stdin is empty", one_line(name)),
-            false => String::new(),
+        let says = |signs: &[&str]| signs.iter().any(|sign| said.contains(sign));
+        let level = self.bench.sandbox.level();
+        Ok(match &self.io.input {
+            _ if level == Level::Reduced && says(&["Permission denied"]) && says(&["SemLock", "shm_open", "/dev/shm"]) => {
+                "; the `reduced` sandbox refused it /dev/shm, where processes share locks and memory; `--sandbox full` allows that".into()
+            }
+            _ if level != Level::None && says(&["Operation not permitted"]) && says(&["socket", "Socket"]) => {
+                "; the sandbox refused it a socket".into()
+            }
+            Some(name) if says(&["EOFError", "NoSuchElementException"]) => {
+                format!("; the input is in {}, and stdin is empty", one_line(name))
+            }
+            _ => String::new(),
         })
     }
 

@@ -7,7 +7,7 @@ use super::{Package, domjudge};
 
 use super::metadata::{self, Version};
 use super::settings::default_validator;
-use crate::formats::languages::{LACKING, Languages, is_header};
+use crate::formats::languages::{LACKING, Languages, is_header, is_python2};
 use crate::formats::left_out;
 use crate::formats::listing::{
     Listed, entries_of, extension, files_under, named_files, program_text, relative, stem,
@@ -56,25 +56,6 @@ pub fn language_of<'a>(files: &[PathBuf], languages: Languages<'a>) -> Option<&'
     }
 }
 
-/// Old packages date from when Python 2 was the default, and don't say so.
-fn is_python2(text: &str) -> bool {
-    let shebang = text.lines().next().filter(|line| line.starts_with("#!"));
-    if let Some((_, version)) = shebang.and_then(|line| line.split_once("python"))
-        && version.starts_with(['2', '3'])
-    {
-        return version.starts_with('2');
-    }
-    let code = || text.lines().filter_map(|line| line.split('#').next());
-    let has = |word| code().any(|line| line.contains(word));
-    let prints = |statement: &str| {
-        let rest = statement.trim_start().strip_prefix("print ");
-        rest.is_some_and(|rest| !rest.trim_start().starts_with(['(', '=']))
-    };
-    let has_print_statement = code().flat_map(|line| line.split([':', ';'])).any(prints);
-    has_print_statement && !has("print(")
-        || has("raw_input(") && !has("raw_input =") && !has("version_info")
-}
-
 /// What lies in `folder`, but for notes, settings, headers and empty folders.
 pub fn programs_in(folder: &Path) -> Result<Vec<Listed>, InputError> {
     let is_program = |entry: &Listed| match entry.path.is_dir() {
@@ -92,6 +73,7 @@ pub fn programs_in(folder: &Path) -> Result<Vec<Listed>, InputError> {
 fn jury(package: &Package, path: &Path) -> Result<Option<Jury<Source>>, InputError> {
     let mut program = Source {
         trusts_scripts: true,
+        works_among_own_files: true,
         replacements: package.metadata.constants.clone(),
         ..Source::at(path)
     };
@@ -220,32 +202,9 @@ pub fn overlays(package: &Package) -> Result<Arc<[Overlay]>, InputError> {
         overlays.push(Overlay {
             language: (name != "default").then(|| language_id(&name).into()),
             files: named_files(&path)?,
+            in_working_folder: true,
             replacements: package.metadata.constants.clone(),
         });
     }
     Ok(overlays.into())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::is_python2;
-
-    #[test]
-    fn python2_is_told_by_its_first_line_or_its_idioms() {
-        for old in [
-            "#!/usr/bin/python2\nprint(1)",
-            "if x: print 'Ja'",
-            "print(raw_input())",
-        ] {
-            assert!(is_python2(old), "{old}");
-        }
-        for new in [
-            "#!/usr/bin/env python3\nprint 1",
-            "print (1) # print it",
-            "\'\'\'\nprint the sum\n\'\'\'\nprint(1)",
-            "raw_input = input\nraw_input()",
-        ] {
-            assert!(!is_python2(new), "{new}");
-        }
-    }
 }

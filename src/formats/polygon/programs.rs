@@ -75,10 +75,12 @@ impl<'a> Programs<'a> {
                 .extend(standard(kind).map(|year| format!("-std=gnu++{year}")));
             source.flags.push("-D__int64=long long".into());
             source.replacements = windows_formats();
+            source.from_windows = language == "cpp";
         }
+        // Polygon builds Free Pascal in Delphi's mode too.
         source
             .flags
-            .extend((kind == "pas.dpr").then(|| "-Mdelphi".into()));
+            .extend((language == "pascal").then(|| "-Mdelphi".into()));
         Ok(Some(source))
     }
 
@@ -169,6 +171,7 @@ impl<'a> Programs<'a> {
                         language,
                         files: vec![named.clone()],
                         replacements: windows_formats(),
+                        in_working_folder: false,
                     }),
                 }
             }
