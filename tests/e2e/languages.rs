@@ -1,7 +1,11 @@
 //! Languages, each with its real toolchain.
 
 mod builds;
+mod entries;
+mod garbage;
 mod matrix;
+mod packages;
+mod runtimes;
 mod sources;
 mod toolchains;
 

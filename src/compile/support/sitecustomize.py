@@ -109,8 +109,7 @@ if sys.implementation.name == "cpython" and (3, 12) <= sys.version_info < (3, 14
         lift_it_in_new_threads()
     else:
         sys.meta_path.insert(0, AfterImport("threading", lift_it_in_new_threads))
-if sys.version_info >= (3, 14):
-    sys.meta_path.insert(0, AfterImport("multiprocessing.context", start_processes_by_fork))
+sys.meta_path.insert(0, AfterImport("multiprocessing.context", start_processes_by_fork))
 if "JUDGE_THRIFTY" in os.environ:
     import _thread
 

@@ -28,6 +28,24 @@ fn a_changed_header_or_flag_is_built_afresh() {
 }
 
 #[test]
+fn a_changed_file_in_a_readable_folder_is_built_afresh() {
+    let scene = with_sum(Scene::new());
+    let library = scene.path("library");
+    let table = format!("[languages.c]\nreadable = ['library']\nflags = ['-I', {library:?}]");
+    scene
+        .write("judge.toml", table)
+        .write("library/deep/other.h", "");
+    scene.write("a.c", format!("#include <deep/n.h>\n{PRINTS_N}"));
+    scene.judge("run sum a.c").exits(1).says("No such file");
+    for (number, code) in [(1000007, 0), (1000008, 1), (1000007, 0)] {
+        scene.write("library/deep/n.h", format!("#define N {number}"));
+        scene.judge("run sum a.c").exits(code);
+    }
+    let unchanged = scene.judge("run sum a.c --json").json();
+    assert_eq!(unchanged["results"][0]["tests"][0]["cached"], true);
+}
+
+#[test]
 fn a_build_over_a_limit_is_a_compile_error_that_names_it() {
     let scene = with_sum(Scene::new());
     // Each of these ends by itself, within 30 s and 1 GiB.

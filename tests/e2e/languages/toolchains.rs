@@ -116,6 +116,19 @@ fn a_new_version_of_the_toolchain_is_noticed() {
 }
 
 #[test]
+fn char_is_signed_where_the_compilers_default_is_not() {
+    let scene = with_sum(Scene::new());
+    for (tool, source) in [("gcc", "a.c"), ("g++", "a.cpp")] {
+        let as_on_arm = format!("#!/bin/sh\nexec /usr/bin/{tool} -funsigned-char \"$@\"");
+        write_script(&scene, &format!("home/kit/bin/{tool}"), &as_on_arm);
+        let program =
+            "#include <stdio.h>\nint main() { char c = -1; printf(\"%d\", 1000008 + c); }";
+        scene.write(source, program);
+    }
+    judge_at_home(&scene, "home/kit/bin", "run sum a.c a.cpp").exits(0);
+}
+
+#[test]
 fn a_shim_is_asked_once_and_the_rest_of_home_stays_hidden() {
     let scene = with_sum(Scene::with_own_cache());
     for (name, answer) in [("right", "1000007"), ("wrong", "1")] {
