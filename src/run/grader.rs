@@ -13,8 +13,8 @@ pub fn grade(bench: &Bench, grader: &Program, limits: &Limits) -> Result<TestRes
     request.stdin = files::data(&members);
     let mut run = bench.sandbox.run(&request)?;
     let code = bench.exit_code("grader", &mut run, limits)?;
-    let printed = files::first_words(&mut run.stdout)?;
-    let said = files::last_words(&mut run.stderr)?;
+    let printed = files::first_words(&mut run.stdout, bench.encoding)?;
+    let said = files::last_words(&mut run.stderr, bench.encoding)?;
     let fault = match (code, verdict_and_score(&printed)) {
         (0, Some((Verdict::JudgeError, _))) => with_words("the grader reported a failure", &said),
         (0, Some((verdict, score))) => {
