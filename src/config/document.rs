@@ -1,7 +1,6 @@
 //! A TOML file, and errors that point into it.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
 use std::fmt::Display;
 use std::ops::{Deref, Range};
 use std::path::{Path, PathBuf};
@@ -51,20 +50,15 @@ impl<T: JsonSchema> JsonSchema for At<T> {
 pub struct Document {
     pub path: PathBuf,
     pub text: String,
-    /// What was guessed in reading it, and values that are allowed but unlikely to be meant.
-    pub warnings: RefCell<Vec<String>>,
+    /// It holds the warnings about the file.
+    pub reader: TextReader,
 }
 
 impl Document {
     pub fn read(path: PathBuf, encoding: Option<Encoding>) -> Result<Self, InputError> {
         let reader = TextReader::new(encoding);
         let text = reader.read(&path, LARGEST_FILE)?;
-        let warnings = reader.into_notes().into();
-        Ok(Self {
-            path,
-            text,
-            warnings,
-        })
+        Ok(Self { path, text, reader })
     }
 
     pub fn folder(&self) -> &Path {
@@ -94,11 +88,6 @@ impl Document {
 
     pub fn error<T>(&self, at: &At<T>, cause: impl Display) -> InputError {
         InputError::new(&self.path, cause).at(&self.text, at.span())
-    }
-
-    pub fn warn<T>(&self, at: &At<T>, cause: impl Display) {
-        let warning = self.error(at, cause).to_string();
-        self.warnings.borrow_mut().push(warning);
     }
 
     /// A count from 1 to `most`; 1 if it is left out.

@@ -85,7 +85,7 @@ pub fn load_problem(folder: &Path, workspace: &Workspace) -> Result<Problem, Inp
         stress: stress(&sources, &spec)?,
         board: spec.board,
         tolerated: tolerated.map(|kinds| kinds.to_vec()).unwrap_or_default(),
-        warnings: document.warnings.take(),
+        warnings: document.reader.warnings(),
         ..blank
     })
 }

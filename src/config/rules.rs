@@ -287,7 +287,7 @@ impl CheckerSpec {
             None => Ok(unstated.then_some(DEFAULT_TOLERANCE)),
             Some(bound) if bound.is_finite() && **bound >= 0.0 => {
                 if let Some(doubt) = Tolerance::doubt_about(**bound) {
-                    document.warn(bound, doubt);
+                    document.reader.warn(document.error(bound, doubt));
                 }
                 Ok(Some(**bound))
             }

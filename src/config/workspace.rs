@@ -82,7 +82,7 @@ impl Workspace {
             languages: languages(spec.languages, &document.path, &document.text)?,
             contests: Vec::new(),
             encoding,
-            warnings: document.warnings.take(),
+            warnings: document.reader.warnings(),
         };
         let mut contests: Vec<_> = spec.contests.into_iter().collect();
         contests.sort_by_key(|(id, _)| id.span().start);

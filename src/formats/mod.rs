@@ -32,17 +32,21 @@ pub struct Settings<'a> {
 
 /// Loads a problem folder that has no `problem.toml`.
 pub fn load(folder: &Path, settings: Settings) -> Result<Problem, InputError> {
+    let reader = TextReader::new(settings.encoding);
+    let mut problem = load_any(folder, settings, &reader)?;
+    problem.warnings.extend(reader.warnings());
+    Ok(problem)
+}
+
+fn load_any(folder: &Path, settings: Settings, reader: &TextReader) -> Result<Problem, InputError> {
     let (defaults, languages) = (settings.limits, Languages(settings.languages));
     if folder.join(polygon::DESCRIPTOR).exists() {
-        let reader = TextReader::new(settings.encoding);
-        let mut problem = polygon::load(folder, defaults, languages, &reader)?;
-        problem.warnings.extend(reader.into_notes());
-        return Ok(problem);
+        return polygon::load(folder, defaults, languages, reader);
     }
     let unsupported = Unsupported::at(folder).or_else(|| Unsupported::above(folder));
     // Hydro has a `problem.yaml` too, but no `data`.
     if kattis::is_package(folder) && (unsupported.is_none() || folder.join("data").is_dir()) {
-        return kattis::load(folder, defaults, languages);
+        return kattis::load(folder, defaults, languages, reader);
     }
     let warning = match unsupported {
         Some(format) if settings.tests_only => Some(format.warning()),

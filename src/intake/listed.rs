@@ -71,7 +71,7 @@ impl<'a> Listing<'a> {
         };
         let reader = TextReader::new(context.encoding);
         let mut rows = table::read(path, &self.shown, &reader)?;
-        let notes = reader.into_notes().into_iter();
+        let notes = reader.warnings().into_iter();
         intake.warnings.extend(notes.map(|note| (None, note)));
         unify_names(&mut rows, intake);
         let times = self.times(&rows, contest)?;

@@ -8,18 +8,18 @@ use std::path::Path;
 use super::encoding::{Encoding, NUL_ADVICE, decode};
 use super::{InputError, one_line, units};
 
-/// Reads files in the encoding that the user stated, and keeps a note of each guess that it has to make.
+/// Reads files in the encoding that the user stated, and gathers the warnings about them.
 #[derive(Default)]
 pub struct TextReader {
     stated: Option<Encoding>,
-    notes: RefCell<Vec<String>>,
+    warnings: RefCell<Vec<String>>,
 }
 
 impl TextReader {
     pub fn new(stated: Option<Encoding>) -> Self {
         Self {
             stated,
-            notes: RefCell::default(),
+            warnings: RefCell::default(),
         }
     }
 
@@ -49,8 +49,7 @@ impl TextReader {
         }
         if decoded.is_guess {
             let shown = one_line(shown.as_os_str().as_encoded_bytes());
-            let note = format!("{shown} was read as {}", decoded.reading());
-            self.notes.borrow_mut().push(note);
+            self.warn(format!("{shown} was read as {}", decoded.reading()));
         }
         Ok(match decoded.text.contains('\r') {
             true => decoded.text.replace("\r\n", "\n").replace('\r', "\n"),
@@ -58,9 +57,17 @@ impl TextReader {
         })
     }
 
-    /// One for each file whose encoding was guessed.
-    pub fn into_notes(self) -> Vec<String> {
-        self.notes.into_inner()
+    /// Of something in a file that is allowed, but may not be what its author meant.
+    pub fn warn(&self, warning: impl ToString) {
+        let (mut warnings, warning) = (self.warnings.borrow_mut(), warning.to_string());
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+
+    /// Each once, with one for each file whose encoding was guessed.
+    pub fn warnings(&self) -> Vec<String> {
+        self.warnings.borrow().clone()
     }
 }
 

@@ -9,6 +9,9 @@ use crate::formats::left_out;
 use crate::formats::listing::{Listed, files_under, require_file};
 use crate::text::InputError;
 
+const GENERATE_FIRST: &str =
+    "the judge doesn't run `generators/generators.yaml`; run BAPCtools' `bt generate` first";
+
 const MODERN_FILE: &str = "test_group.yaml";
 const LEGACY_FILE: &str = "testdata.yaml";
 
@@ -52,7 +55,7 @@ pub fn read(package: &Package, warnings: &mut Vec<String>) -> Result<Folder, Inp
     if root.entries.is_empty() {
         let fault = InputError::new(data, "no tests in `sample` or `secret`");
         return Err(match package.folder.join("generators").is_dir() {
-            true => fault.help("`generators` is not supported; generate the tests first"),
+            true => fault.help(GENERATE_FIRST),
             false => fault,
         });
     }
@@ -60,6 +63,11 @@ pub fn read(package: &Package, warnings: &mut Vec<String>) -> Result<Folder, Inp
     warnings.extend(left_out("since their input is missing", &orphans));
     if root.folders().all(|folder| folder.name != "secret") {
         warnings.push("data/secret has no tests, so only the samples are judged".into());
+    }
+    if package.folder.join("generators/generators.yaml").exists() {
+        warnings.push(format!(
+            "only the tests and settings that are already in `data` are used: {GENERATE_FIRST}"
+        ));
     }
     Ok(root)
 }
@@ -117,7 +125,7 @@ impl Folder {
         let file = path.join(settings_file.unwrap_or(MODERN_FILE));
         Ok(Self {
             name: name.into(),
-            settings: Yaml::read(&file, &package.metadata.constants)?,
+            settings: Yaml::read(&file, package.reader, &package.metadata.constants)?,
             settings_file,
             entries: BTreeMap::new(),
         })

@@ -7,7 +7,7 @@ use super::yaml::{Yaml, words_of};
 use super::{domjudge, keys};
 use crate::formats::listing::{entries_of, extension, program_text};
 use crate::model::{Objective, Problem};
-use crate::text::InputError;
+use crate::text::{InputError, TextReader};
 
 pub const FILE: &str = "problem.yaml";
 const MOST_CONSTANTS: usize = 1000;
@@ -67,8 +67,8 @@ pub struct Metadata {
 }
 
 impl Metadata {
-    pub fn read(folder: &Path) -> Result<Self, InputError> {
-        let yaml = Yaml::read(&folder.join(FILE), &[])?;
+    pub fn read(folder: &Path, reader: &TextReader) -> Result<Self, InputError> {
+        let yaml = Yaml::read(&folder.join(FILE), reader, &[])?;
         let version = yaml.get("problem_format_version");
         let version = version.map_or(Ok(Version::Legacy), |node| node.choice(&VERSIONS))?;
         let mut traits = Vec::new();

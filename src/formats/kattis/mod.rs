@@ -19,13 +19,14 @@ use std::path::Path;
 use self::metadata::{Metadata, Version};
 use super::languages::Languages;
 use crate::model::{Limits, Member, Problem};
-use crate::text::InputError;
+use crate::text::{InputError, TextReader};
 
 /// What each step of loading reads.
 struct Package<'a> {
     folder: &'a Path,
     metadata: Metadata,
     languages: Languages<'a>,
+    reader: &'a TextReader,
 }
 
 pub fn is_package(folder: &Path) -> bool {
@@ -33,12 +34,18 @@ pub fn is_package(folder: &Path) -> bool {
     marks.iter().any(|mark| folder.join(mark).exists())
 }
 
-pub fn load(folder: &Path, defaults: Limits, languages: Languages) -> Result<Problem, InputError> {
-    let metadata = Metadata::read(folder)?;
+pub fn load(
+    folder: &Path,
+    defaults: Limits,
+    languages: Languages,
+    reader: &TextReader,
+) -> Result<Problem, InputError> {
+    let metadata = Metadata::read(folder, reader)?;
     let package = Package {
         folder,
         metadata,
         languages,
+        reader,
     };
     let mut problem = super::blank_problem(folder);
     package.metadata.describe(folder, &mut problem)?;

@@ -120,8 +120,10 @@ pub fn add_output_validator(package: &Package, problem: &mut Problem) -> Result<
             let cause = "`type` or `validation` calls for an output validator, and there is none in `output_validator` or `output_validators`";
             return Err(InputError::new(folder.join(metadata::FILE), cause));
         }
-        problem.rules.checker =
-            Checker::Compare(default_validator(metadata.yaml.get("validator_flags"))?);
+        problem.rules.checker = Checker::Compare(default_validator(
+            package,
+            metadata.yaml.get("validator_flags"),
+        )?);
         return Ok(());
     };
     let lacking = || {

@@ -53,7 +53,7 @@ impl<'a> Inherited<'a> {
             own.map(|node| node.get("flags").unwrap_or(node)),
         ];
         if matches!(problem.rules.checker, Checker::Compare(_)) {
-            settings.comparer = Some(default_validator(flags.into_iter().flatten())?);
+            settings.comparer = Some(default_validator(package, flags.into_iter().flatten())?);
         } else {
             settings.jury_args = [words_of(flags[0])?, words_of(flags[1])?].concat();
         }
@@ -72,7 +72,7 @@ impl<'a> Inherited<'a> {
         let [own, files] = ["yaml", "files"].map(|extension| case.input.with_extension(extension));
         let mut settings = shared.clone();
         if own.is_file() {
-            let own = Yaml::read(&own, &package.metadata.constants)?;
+            let own = Yaml::read(&own, package.reader, &package.metadata.constants)?;
             settings = self.with(&own).resolve(package, problem, shared)?.into();
         }
         if files.is_dir() {
@@ -139,6 +139,7 @@ const FLAGS: [(&str, Flag); 5] = [
 ];
 
 pub fn default_validator<'a>(
+    package: &Package,
     flags: impl IntoIterator<Item = &'a Yaml>,
 ) -> Result<Comparer, InputError> {
     let (mut case_sensitive, mut space_change_sensitive) = (false, false);
@@ -154,6 +155,9 @@ pub fn default_validator<'a>(
                     let value = value.filter(|value| value.is_finite() && *value >= 0.0);
                     let value = value
                         .ok_or_else(|| node.error(format!("`{word}` needs a number after it")))?;
+                    if let Some(doubt) = Tolerance::doubt_about(value) {
+                        package.reader.warn(node.error(doubt));
+                    }
                     tolerance.absolute = absolute.then_some(value).or(tolerance.absolute);
                     tolerance.relative = relative.then_some(value).or(tolerance.relative);
                 }

@@ -13,7 +13,7 @@ use crate::text::InputError;
 /// Returns the indices of those that bound the time limit from below, each with the tests on which it does.
 pub fn add(package: &Package, problem: &mut Problem) -> Result<Vec<(usize, Scope)>, InputError> {
     let root = package.folder.join("submissions");
-    let yaml = Yaml::read(&root.join("submissions.yaml"), &[])?;
+    let yaml = Yaml::read(&root.join("submissions.yaml"), package.reader, &[])?;
     let rules = Rules::new(package, &yaml)?;
     let (mut lacking, mut unfiled) = (Vec::new(), Vec::new());
     let mut bounds = Vec::new();

@@ -10,7 +10,7 @@ use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Spanned};
 
 use crate::formats::listing::LARGEST_TEXT;
-use crate::text::{InputError, read_text};
+use crate::text::{InputError, TextReader};
 
 pub struct Yaml {
     file: Rc<Path>,
@@ -28,9 +28,13 @@ enum Value {
 
 impl Yaml {
     /// A missing or empty file is an empty map. `replacements` are made before it is parsed.
-    pub fn read(path: &Path, replacements: &[(String, String)]) -> Result<Self, InputError> {
+    pub fn read(
+        path: &Path,
+        reader: &TextReader,
+        replacements: &[(String, String)],
+    ) -> Result<Self, InputError> {
         let mut text = match path.symlink_metadata() {
-            Ok(_) => read_text(path, LARGEST_TEXT)?,
+            Ok(_) => reader.read(path, LARGEST_TEXT)?,
             Err(_) => String::new(),
         };
         for (from, to) in replacements {
@@ -240,7 +244,7 @@ mod tests {
     fn read(text: &str) -> Result<Yaml, InputError> {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, text).unwrap();
-        Yaml::read(file.path(), &[])
+        Yaml::read(file.path(), &TextReader::default(), &[])
     }
 
     #[test]

@@ -401,3 +401,32 @@ fn a_package_is_judged_in_place_or_zipped_and_never_written_to() {
         assert_eq!(column(&document["results"], "verdict"), ["AC", "WA"]);
     }
 }
+
+#[test]
+fn tests_that_bapctools_must_generate_are_named() {
+    for (tests, code) in [(&[("sample/1", 1, 2)][..], 0), (&[], 2)] {
+        let scene = sums(MODERN, tests);
+        scene.package(&[("generators/generators.yaml", "data: {}")]);
+        let ran = scene.judge("check p").exits(code);
+        ran.says("`generators/generators.yaml`")
+            .says("`bt generate`");
+    }
+}
+
+#[test]
+fn doubtful_settings_get_one_warning_each() {
+    let scene = sums("", &[("sample/1", 1, 2), ("secret/1", 2, 3)]);
+    let metadata = "name: Größe\nvalidator_flags: float_tolerance 1e6\n";
+    scene.write(
+        "p/problem.yaml",
+        encoding_rs::WINDOWS_1252.encode(metadata).0,
+    );
+    let shown = scene.judge("check p --time-limit 5s").exits(0).stdout;
+    for warning in [
+        "problem.yaml:2: ",
+        "a tolerance of",
+        "problem.yaml was read as windows-1252",
+    ] {
+        assert_eq!(shown.matches(warning).count(), 1, "{shown}");
+    }
+}
