@@ -93,7 +93,7 @@ impl<'a> Bench<'a> {
         let built = self.runner.builder.build(program);
         built.map_err(|error| match error {
             BuildError::Rejected(log) => rejected(log),
-            BuildError::Failed(why) => Stop::judge_error(why),
+            BuildError::Failed(why) => Stop::judge_error(machine::with_inherited_limits(why)),
             BuildError::Cancelled => Stop::Cancelled,
         })
     }

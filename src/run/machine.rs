@@ -6,7 +6,7 @@
 
 use super::{Attempt, Cancelled, Runner};
 use crate::model::{Job, Task, TestResult, Verdict};
-use crate::sandbox::{Fault, MACHINE_FAULT, Rationed};
+use crate::sandbox::{Fault, MACHINE_FAULT, Rationed, inherited_limits};
 
 /// How the messages of the sandbox, the compiler and the store begin when the machine is at fault.
 /// Builds keep their errors only as text.
@@ -25,6 +25,19 @@ pub fn is_its_fault(result: &TestResult) -> bool {
         _ => &result.message,
     };
     result.verdict == Verdict::JudgeError && OPENINGS.iter().any(|text| message.starts_with(text))
+}
+
+/// Adds the limits that may be why a toolchain or the cache failed, outside any sandbox.
+pub fn with_inherited_limits(failure: String) -> String {
+    if failure.starts_with(MACHINE_FAULT) {
+        return failure;
+    }
+    let limits = inherited_limits().into_iter();
+    limits
+        .filter(|limit| limit.on != Rationed::Stack)
+        .fold(failure, |text, limit| {
+            format!("{text}\nThe cause may be that {limit}.")
+        })
 }
 
 /// The attempt itself, or a `JE` if this machine refused one of its runs something.

@@ -38,6 +38,7 @@ use super::wire::{Channel, Launch, Notice, Order, SLOT_ARGUMENT};
 const LARGE_OUTPUT: u64 = 64 << 10;
 
 /// Serves as a slot and exits, if this process was started as one. Call it first in `main`.
+/// Any other process is made to get an error, and no fatal signal, at a limit on file size.
 pub fn serve_slot_if_asked() {
     if std::env::args_os()
         .nth(1)
@@ -45,6 +46,7 @@ pub fn serve_slot_if_asked() {
     {
         std::process::exit(i32::from(startup::start_and_serve().is_err()));
     }
+    super::sys::survive_file_size_limit();
 }
 
 /// What a slot keeps from run to run, by level.

@@ -200,3 +200,24 @@ fn the_doctor_lists_inherited_limits() {
         .says("Inherited limits")
         .says("ulimit -Hn");
 }
+
+#[test]
+fn a_toolchain_that_cannot_start_under_a_limit_names_it() {
+    let scene = Scene::with_own_cache();
+    scene
+        .problem("p", "", &[("", "ok")])
+        .write("a.js", "console.log('ok')");
+    let results = FULL.results(
+        &FULL.run_after(&scene, "ulimit -v 204800", "p a.js -j 1"),
+        &["JE"],
+    );
+    assert_has(message(&results[0]), "address space was held to 200 MiB");
+}
+
+#[test]
+fn a_limit_on_file_size_does_not_kill_the_judge_itself() {
+    let scene = Scene::with_own_cache();
+    scene.write("a.c", program(""));
+    let ran = FULL.run_after(&scene, "ulimit -f 1", "chess960 a.c");
+    ran.exits(3).says("File too large");
+}
