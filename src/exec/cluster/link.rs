@@ -1,13 +1,13 @@
 //! The connection to the server.
 
 use std::error::Error;
-use std::sync::Mutex;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use async_nats::jetstream::{self, Context, stream};
 use async_nats::{Client, ConnectError, ConnectErrorKind, Event, HeaderMap};
 use serde::de::IgnoredAny;
+use tokio::sync::watch;
 
 use super::trouble::Trouble;
 use super::{Address, Notify};
@@ -30,12 +30,15 @@ pub struct Link {
     pub client: Client,
     pub address: String,
     pub jetstream: Context,
+    /// What the server last objected to outside any request, such as one subscription too many.
+    pub objection: watch::Receiver<Option<String>>,
 }
 
 impl Link {
     pub async fn open(address: &Address, notify: Notify) -> Result<Self, ExecError> {
         let shown = address.to_string();
-        let on_event = event_teller(shown.clone(), notify);
+        let (objections, objection) = watch::channel(None);
+        let on_event = event_teller(shown.clone(), objections, notify);
         let options = address.options().map_err(ExecError::Unavailable)?;
         let options = options
             .name("judge")
@@ -57,6 +60,7 @@ impl Link {
             jetstream: jetstream::new(client.clone()),
             client,
             address: shown,
+            objection,
         };
         link.create_streams().await.map_err(|trouble| {
             let advice = match trouble {
@@ -145,8 +149,11 @@ impl Link {
 }
 
 /// Tells of a lost connection, and of what the server objects to outside any request.
-fn event_teller(address: String, notify: Notify) -> impl Fn(Event) -> std::future::Ready<()> {
-    let last_objection = Mutex::new(String::new());
+fn event_teller(
+    address: String,
+    objections: watch::Sender<Option<String>>,
+    notify: Notify,
+) -> impl Fn(Event) -> std::future::Ready<()> {
     move |event| {
         match event {
             Event::Disconnected => {
@@ -154,11 +161,8 @@ fn event_teller(address: String, notify: Notify) -> impl Fn(Event) -> std::futur
             }
             Event::ServerError(error) => {
                 let objection = format!("the server at {address} objects: {error}");
-                if let Ok(mut last) = last_objection.lock()
-                    && *last != objection
-                {
+                if objections.send_replace(Some(objection.clone())).as_ref() != Some(&objection) {
                     notify(&objection);
-                    *last = objection;
                 }
             }
             _ => {}

@@ -84,7 +84,7 @@ pub struct Reply {
     /// Of its first cases.
     pub results: Vec<TestResult>,
     pub rest: Rest,
-    /// See [`Profile::environment`].
+    /// See [`Profile::environment`]; `None` if the results must not be stored.
     pub environment: Option<Digest>,
     pub enclosed: Enclosed,
 }

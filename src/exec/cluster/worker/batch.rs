@@ -90,13 +90,14 @@ impl Held {
             results
                 .iter_mut()
                 .for_each(|result| result.worker = Some(worker.clone()));
+            let may_be_stored = results.iter().all(|result| !result.transient);
             Reply {
                 grader,
                 number,
                 worker: profile.id,
                 results,
                 rest,
-                environment: profile.environment(&self.queue),
+                environment: profile.environment(&self.queue).filter(|_| may_be_stored),
                 enclosed: Enclosed::new(),
             }
         };

@@ -63,7 +63,7 @@ impl Machine {
         let has = |verdict| failed.iter().any(|result| result.verdict == verdict);
         self.check_cache(files)
             .map_err(|why| Fault::new(None, why))?;
-        if let Some(result) = failed.iter().find(|result| self.ran_out_of_disk(result)) {
+        if let Some(result) = failed.iter().find(|result| self.is_own_fault(result)) {
             return Err(Fault::new(None, &result.message));
         }
         if has(Verdict::JudgeError) {
@@ -99,12 +99,13 @@ impl Machine {
         self.store.probe().map_err(|error| error.to_string())
     }
 
-    /// What a job could not write is gone by now, so only its message tells.
-    fn ran_out_of_disk(&self, result: &TestResult) -> bool {
+    /// Faults that no later check could find: what a job failed to write, for one, is gone by now.
+    fn is_own_fault(&self, result: &TestResult) -> bool {
         let message = &result.message;
         // A jury program may say anything, but never at the start of the message.
         result.verdict == Verdict::JudgeError
-            && (message.starts_with(DISK_FULL)
+            && (result.transient
+                || message.starts_with(DISK_FULL)
                 || names_full_disk(message) && self.store.is_short_of_room())
     }
 

@@ -98,7 +98,10 @@ impl Queues {
                     known.consumer = None;
                     known.failures += u32::from(self.shift.link.is_connected());
                     if known.failures >= MOST_FAILURES {
-                        let why = format!("the server gives it no batch: {error}");
+                        let objection = self.shift.link.objection.borrow().clone();
+                        let cause = objection
+                            .map_or(error.to_string(), |words| format!("{error}; {words}"));
+                        let why = format!("the server gives it no batch: {cause}");
                         self.shift.end_for(&Fault::new(None, why));
                     }
                 }
