@@ -1,7 +1,6 @@
 //! One batch, from its delivery to its acknowledgement.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use async_nats::HeaderMap;
@@ -110,9 +109,6 @@ impl Held {
         loop {
             let has_results = !reply.results.is_empty();
             let Err(trouble) = self.post(&mut reply, largest).await else {
-                self.shift
-                    .was_useful
-                    .fetch_or(has_results, Ordering::Relaxed);
                 return Ok(());
             };
             let waited = started.elapsed();

@@ -9,7 +9,6 @@ mod shift;
 use std::collections::HashSet;
 use std::pin::pin;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use async_nats::Subscriber;
@@ -24,7 +23,7 @@ use super::{Address, Notify, runtime};
 use crate::exec::{ExecError, Executor};
 use crate::text::{counted, one_line};
 pub use machine::{Machine, Setup};
-use recovery::Recovery;
+use recovery::recover;
 use shift::Shift;
 
 /// On SIGTERM, running jobs get this long before they are handed back; handing back gets as long again.
@@ -95,7 +94,7 @@ async fn work_shifts(
         }
         greeter.abort();
     });
-    let mut recovery = Recovery::new(machine.setup.clone(), profile.clone(), notify.clone());
+    let setup = machine.setup.clone();
     loop {
         let wakes = link.client.subscribe(WAKE).await.map_err(cannot_start)?;
         let shift = Arc::new(Shift {
@@ -105,7 +104,6 @@ async fn work_shifts(
             profile: profile.clone(),
             notify: notify.clone(),
             ending: watch::Sender::new(false),
-            was_useful: false.into(),
         });
         // So that the server knows of the subscriptions before anyone is told to count on them.
         _ = tokio::time::timeout(GRACE, link.client.flush()).await;
@@ -122,11 +120,10 @@ async fn work_shifts(
                 return Ok(());
             }
         }
-        let was_useful = shift.was_useful.load(Ordering::Relaxed);
         // The old machine must let go of the cache first.
         drop(shift);
         machine = tokio::select! {
-            machine = recovery.next_machine(was_useful) => machine,
+            machine = recover(&setup, &profile, &notify) => machine,
             () = &mut stop => return Ok(()),
         };
     }

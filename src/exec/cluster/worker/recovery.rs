@@ -12,59 +12,37 @@ use crate::exec::cluster::protocol::{Fault, Profile};
 use crate::store::Store;
 use crate::text::units::size;
 
-const FIRST_REST: Duration = Duration::from_secs(1);
-const LONGEST_REST: Duration = Duration::from_secs(60);
-const RETRY: Duration = Duration::from_secs(2);
+/// Before each try. Meanwhile others take the jobs, and graders hear of the fault.
+const REST: Duration = Duration::from_secs(2);
 
-pub struct Recovery {
-    setup: Arc<Setup>,
-    profile: watch::Sender<Profile>,
-    notify: Notify,
-    /// Grows while shifts achieve nothing, so that a worker which only seems well leaves the jobs to others.
-    rest: Duration,
-}
-
-impl Recovery {
-    pub fn new(setup: Arc<Setup>, profile: watch::Sender<Profile>, notify: Notify) -> Self {
-        Self {
-            setup,
-            profile,
-            notify,
-            rest: Duration::ZERO,
-        }
-    }
-
-    /// Tries until a machine starts. The profile then holds only the faults that remain.
-    pub async fn next_machine(&mut self, shift_was_useful: bool) -> Machine {
-        self.rest = match shift_was_useful {
-            true => FIRST_REST,
-            false => (4 * self.rest).clamp(FIRST_REST, LONGEST_REST),
-        };
-        tokio::time::sleep(self.rest).await;
-        let mut has_told = false;
-        loop {
-            let (setup, notify) = (self.setup.clone(), self.notify.clone());
-            let before = self.profile.borrow().clone();
-            let attempt = tokio::task::spawn_blocking(move || restart(setup, before, &notify));
-            let fault = match attempt.await {
-                Ok(Ok((machine, profile))) => {
-                    self.profile.send_replace(profile);
-                    return machine;
-                }
-                Ok(Err(error)) => Fault::new(None, error),
-                Err(panic) => Fault::new(None, panic),
-            };
-            self.profile.send_modify(|profile| {
-                profile.faults.retain(|known| known.language.is_some());
-                profile.add_fault(&fault);
-            });
-            if !std::mem::replace(&mut has_told, true) {
-                (self.notify)(&format!(
-                    "can't start again, and will keep trying: {}",
-                    fault.why
-                ));
+/// Tries until a machine starts. The profile then holds only the faults that remain.
+pub async fn recover(
+    setup: &Arc<Setup>,
+    profile: &watch::Sender<Profile>,
+    notify: &Notify,
+) -> Machine {
+    let mut has_told = false;
+    loop {
+        tokio::time::sleep(REST).await;
+        let (setup, before, tell) = (setup.clone(), profile.borrow().clone(), notify.clone());
+        let attempt = tokio::task::spawn_blocking(move || restart(setup, before, &tell));
+        let fault = match attempt.await {
+            Ok(Ok((machine, after))) => {
+                profile.send_replace(after);
+                return machine;
             }
-            tokio::time::sleep(RETRY).await;
+            Ok(Err(error)) => Fault::new(None, error),
+            Err(panic) => Fault::new(None, panic),
+        };
+        profile.send_modify(|profile| {
+            profile.faults.retain(|known| known.language.is_some());
+            profile.add_fault(&fault);
+        });
+        if !std::mem::replace(&mut has_told, true) {
+            notify(&format!(
+                "can't start again, and will keep trying: {}",
+                fault.why
+            ));
         }
     }
 }

@@ -1,7 +1,6 @@
 //! A stretch of work on one [`Machine`]. It ends at a signal, at a fault, or when a toolchain is mended.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use async_nats::Subscriber;
@@ -27,8 +26,6 @@ pub struct Shift {
     pub profile: watch::Sender<Profile>,
     pub notify: Notify,
     pub ending: watch::Sender<bool>,
-    /// A result has reached the server.
-    pub was_useful: AtomicBool,
 }
 
 impl Shift {
