@@ -1,5 +1,6 @@
 //! The time limit of a package that states none, from the times of its own solutions.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,9 +9,11 @@ use super::{Engine, Error, Prepared};
 use crate::model::{Finding, Judgement, Scope, Severity, TestRecord, TimeInference, Verdict};
 use crate::text::units;
 
-/// Solutions are timed under the first limit, and under the second if they were still computing at the first.
-/// One that sleeps or waits is thus given up on early.
-const TRIAL_LIMITS: [Duration; 2] = [Duration::from_secs(3), Duration::from_secs(20)];
+/// A solution that sleeps or waits is given up on at this limit. One that is still computing is tried again.
+const FIRST_LIMIT: Duration = Duration::from_secs(3);
+const SECOND_LIMIT: Duration = Duration::from_secs(20);
+/// Only in a problem that has shown itself slow, by a test that was finished but took longer than the first limit.
+const LAST_LIMIT: Duration = Duration::from_secs(60);
 /// Where no solution ends on any test.
 const FALLBACK_LIMIT: Duration = Duration::from_secs(5);
 
@@ -43,9 +46,12 @@ impl Engine {
                 });
             }
         }
-        for limit in TRIAL_LIMITS {
-            self.run_trials(&mut trials, limit)?;
-        }
+        self.run_trials(trials.iter_mut(), FIRST_LIMIT)?;
+        self.run_trials(trials.iter_mut(), SECOND_LIMIT)?;
+        let is_slow = |trial: &&Trial| trial.slowest().is_some_and(|(time, _)| time > FIRST_LIMIT);
+        let slow: HashSet<usize> = trials.iter().filter(is_slow).map(|t| t.problem).collect();
+        let of_slow = trials.iter_mut().filter(|t| slow.contains(&t.problem));
+        self.run_trials(of_slow, LAST_LIMIT)?;
         for (index, prepared) in all.iter_mut().enumerate() {
             let Some(inference) = prepared.problem.time_inference.clone() else {
                 continue;
@@ -61,8 +67,12 @@ impl Engine {
         Ok(())
     }
 
-    fn run_trials(&self, trials: &mut [Trial], limit: Duration) -> Result<(), Error> {
-        let mut open: Vec<_> = trials.iter_mut().filter(|t| t.needs_more_time()).collect();
+    fn run_trials<'a>(
+        &self,
+        trials: impl Iterator<Item = &'a mut Trial>,
+        limit: Duration,
+    ) -> Result<(), Error> {
+        let mut open: Vec<_> = trials.filter(|t| t.needs_more_time()).collect();
         for trial in &mut open {
             trial.prepared.rules.limits.time = limit;
         }

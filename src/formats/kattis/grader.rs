@@ -5,7 +5,7 @@ use super::programs::{files_of, language_of, programs_in};
 use super::yaml::Yaml;
 use crate::formats::languages::LACKING;
 use crate::formats::left_out;
-use crate::formats::listing::Listed;
+use crate::formats::listing::{Listed, extension};
 use crate::model::{Problem, Source};
 use crate::text::InputError;
 
@@ -27,7 +27,11 @@ pub fn source(package: &Package, setting: &Yaml) -> Result<Source, InputError> {
     let language = language_of(&files_of(path)?, package.languages).filter(|_| !has_scripts);
     if language.is_none() && !has_scripts {
         let cause = format!("the grader can't be run, {LACKING}");
-        return Err(InputError::new(path, cause));
+        let refusal = InputError::new(path, cause);
+        return Err(match extension(path) {
+            "py" | "py2" => refusal.help("it is in Python 2, which needs a language `python2`"),
+            _ => refusal,
+        });
     }
     Ok(Source {
         language: language.map(Into::into),

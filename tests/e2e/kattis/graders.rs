@@ -129,8 +129,8 @@ fn there_must_be_one_that_can_run() {
     scene.package(&[("data/testdata.yaml", "grading: custom")]);
     let refuses = |cause| scene.judge("check p").exits(2).says(cause);
     refuses("testdata.yaml:1: `grading`: `custom` needs one program in `graders`, and there are 0");
-    scene.package(&[("graders/a.unknown", "")]);
-    refuses("the grader can't be run");
+    scene.package(&[("graders/a.py", "print 'AC 1'")]);
+    refuses("the grader can't be run").says("Python 2");
     scene.package(&[("graders/b.py", "")]);
     refuses("there are 2");
 }
