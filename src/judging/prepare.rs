@@ -76,6 +76,7 @@ impl Engine {
             if !infers(&problem) {
                 problem.time_inference = None;
             }
+            problem.states_no_time_limit &= self.options.time_limit.is_none();
             self.options.override_limits(&mut problem.rules.limits);
             rules.limits = problem.rules.limits;
             let warning = |text| Finding::new(&problem, Severity::Warning, text);

@@ -80,11 +80,16 @@ impl Engine {
             }
             None => judgement.notes.extend(tally.notes),
         }
-        if judgement.verdict == Verdict::Accepted && judgement.grade.is_failure() {
-            judgement.verdict = judgement.grade;
-            judgement.message = "every test passed, but the package's grader rejects it".into();
-        }
         let is_filtered = self.options.selection.is_filtered();
+        if judgement.verdict == Verdict::Accepted && judgement.grade.is_failure() {
+            if is_filtered {
+                let doubt = "the package's grader rejects it, but has seen only the chosen tests";
+                judgement.notes.push(doubt.into());
+            } else {
+                judgement.verdict = judgement.grade;
+                judgement.message = "every test passed, but the package's grader rejects it".into();
+            }
+        }
         let check = |expected| fulfilment(expected, judgement, is_filtered);
         judgement.expectation = entry.expected.map(check);
     }

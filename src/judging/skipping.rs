@@ -64,7 +64,7 @@ impl Skips {
             (self.resume_at, self.cut_short) = (usize::MAX, Some(CutShort::AtFailure));
         } else if matches!(stop, Stop::AsChecked { .. })
             && verdict == Verdict::TimeLimit
-            && problem.time_inference.is_some()
+            && problem.states_no_time_limit
         {
             self.count_timeout(entry, test, result);
         }

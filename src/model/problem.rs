@@ -20,6 +20,8 @@ pub struct Problem {
     pub rules: Rules<Source>,
     /// Set where the time limit follows from the solutions' times; `rules` then holds a provisional one.
     pub time_inference: Option<TimeInference>,
+    /// Its time limit is inferred or a default, so `check` bounds its wait for timeouts.
+    pub states_no_time_limit: bool,
     /// In test order.
     pub tests: Vec<Test>,
     /// The root group, which holds every test.

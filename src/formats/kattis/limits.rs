@@ -27,6 +27,7 @@ pub fn set(
         None => domjudge_time(package.folder)?,
         stated => stated,
     };
+    problem.states_no_time_limit = stated.is_none();
     let time_limit = match stated {
         Some(stated) => stated,
         None if !timed.is_empty() => {

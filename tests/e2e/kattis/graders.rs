@@ -59,6 +59,8 @@ fn its_verdict_decides_where_a_group_breaks() {
         (&"WA".into(), &0.0.into())
     );
     scene.judge("check p").says("grader rejects it");
+    let partly = scene.judge("run p accepted/sum.c --test secret/g1");
+    partly.exits(0).says("has seen only the chosen tests");
 }
 
 #[test]
