@@ -75,13 +75,14 @@ impl Skips {
         let limits = entry.limits();
         let was_busy = result.usage().cpu() >= limits.time;
         self.waited += if was_busy { limits.time } else { limits.wall() };
-        if self.waited < PATIENCE {
+        let is_forbidden = (entry.expected).is_some_and(|e| e.forbids(test, Verdict::TimeLimit));
+        if self.waited < PATIENCE && !is_forbidden {
             return;
         }
         self.late_groups += 1;
         let root = &entry.problem.problem.scoring;
         let group = match root.holding(test) {
-            Some(group) if self.late_groups <= MOST_LATE_GROUPS => group,
+            Some(group) if self.late_groups <= MOST_LATE_GROUPS && !is_forbidden => group,
             _ => root,
         };
         let chosen = &entry.problem.tests;

@@ -58,6 +58,13 @@ impl Expectation {
         }
     }
 
+    /// Whether this verdict on this test rules it out, whatever the other tests get.
+    pub fn forbids(&self, test: usize, verdict: Verdict) -> bool {
+        self.claims.iter().any(|claim| {
+            matches!(claim, Claim::Every(scope, any) if scope.contains(test) && !any.contains(&verdict))
+        })
+    }
+
     /// Whether a solution that passes every test with full points could fail to meet it.
     pub fn demands_failure(&self) -> bool {
         self.claims.iter().any(|claim| match claim {

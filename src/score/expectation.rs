@@ -41,12 +41,13 @@ pub fn failure_decides(
     let holds = |claim: &Claim| match claim {
         Claim::Verdict(any) if is_first => Some(any.contains(&verdict)),
         Claim::Grade(any) if is_first && root.takes_first_failure() => Some(any.contains(&verdict)),
-        Claim::Every(scope, any) if scope.contains(test) && !any.contains(&verdict) => Some(false),
         Claim::Any(scope, any) if scope.contains(test) && any.contains(&verdict) => Some(true),
         _ => None,
     };
     let mut claims = expected.claims.iter().map(holds);
-    claims.clone().any(|holds| holds == Some(false)) || claims.all(|holds| holds == Some(true))
+    expected.forbids(test, verdict)
+        || claims.clone().any(|holds| holds == Some(false))
+        || claims.all(|holds| holds == Some(true))
 }
 
 struct Facts<'a> {

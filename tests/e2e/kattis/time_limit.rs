@@ -96,9 +96,12 @@ fn a_solution_that_hangs_is_not_waited_for_on_every_test() {
         column(&document["results"], "verdict"),
         ["TLE", "AC", "TLE"]
     );
-    for (result, is_expected) in [(&results[0], false), (&results[2], true)] {
+    for (result, timeouts, is_expected) in [(&results[0], 1, false), (&results[2], 7, true)] {
         assert_eq!(result["limits"]["time_ms"], 1000.0);
-        assert_eq!((count(result, "TLE"), count(result, "SKIP")), (7, 53));
+        assert_eq!(
+            (count(result, "TLE"), count(result, "SKIP")),
+            (timeouts, 60 - timeouts)
+        );
         assert_eq!(result["as_expected"], is_expected);
     }
 }
