@@ -138,6 +138,8 @@ impl<'a> Context<'a> {
                 folders.join(":")
             }
             "memory-mib" => memory.to_string(),
+            // Only for the built-in tuning.
+            "half-mib" => (memory / 2).to_string(),
             "heap-mib" => memory
                 .saturating_sub(RUNTIME_MIB)
                 .max(memory / 2)

@@ -74,14 +74,19 @@ fn pythons_large_dead_cycles_are_collected() {
 #[test]
 fn javas_garbage_leaves_room_for_a_deep_stack() {
     let scene = with_sum(Scene::new());
-    let program = "public class Main {
+    // 17,000 frames of 6 KiB, and 32 MB on the heap.
+    let locals: String = (0..400).map(|n| format!("long v{n} = 0;")).collect();
+    let program = format!(
+        "public class Main {{
         static long[][] recent = new long[8][];
-        static int down(int n) {
-            if (n > 0) return down(n - 1) + 1;
-            for (int i = 0; i < 200; i++) recent[i % 8] = new long[500_000];
-            return 7;
-        }
-        public static void main(String[] a) { System.out.println(down(1000000)); } }";
+        static int down(int n) {{
+            {locals}
+            if (n > 0) return down(n - 1);
+            for (int i = 0; i < 100; i++) recent[i % 8] = new long[500_000];
+            return 1000007;
+        }}
+        public static void main(String[] a) {{ System.out.println(down(17000)); }} }}"
+    );
     // Interpreted frames have one size, whenever the compiler gets its turn.
     scene.write(
         "judge.toml",
