@@ -53,9 +53,10 @@ pub fn main_class(
     }
     ranked.sort_by_key(|(signs, _)| *signs);
     let (signs, class) = ranked.first()?;
-    let [is_wanted, is_main, ..] = signs.0;
-    let rival = ranked.iter().find(|(_, other)| other != class);
-    let note = rival.filter(|_| !is_wanted && !is_main).map(|(_, rival)| {
+    // The first two signs are rules, and the rest are guesses.
+    let rival =
+        (ranked.iter()).find(|(theirs, other)| other != class && theirs.0[..2] == signs.0[..2]);
+    let note = rival.map(|(_, rival)| {
         let (class, rival) = (one_line(class), one_line(rival));
         format!("it starts from the class {class}, though {rival} has a `main` too; to choose, name one `Main`")
     });

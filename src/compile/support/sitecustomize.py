@@ -74,20 +74,19 @@ class AfterImport:
 def collect_cycles_as_memory_grows() -> None:
     """CPython's collector counts objects, not bytes, so a few large dead cycles never wake it."""
     import gc
+    import resource
     import time
 
-    statm = os.open("/proc/self/statm", os.O_RDONLY)
-
-    def resident() -> int:
-        return int(os.pread(statm, 100, 0).split()[1]) * os.sysconf("SC_PAGE_SIZE")
-
     sys.setswitchinterval(0.0005)
-    ceiling = MEMORY // 4
+    touched_before = 0
     while True:
         time.sleep(0.0005)
-        if resident() > ceiling:
+        # Unlike a read from /proc, this doesn't let the program run on meanwhile.
+        usage = resource.getrusage(resource.RUSAGE_SELF)
+        touched = usage.ru_minflt * resource.getpagesize()
+        if usage.ru_maxrss * 1024 > MEMORY // 4 and touched - touched_before > MEMORY // 16:
             gc.collect()
-            ceiling = max(resident() + MEMORY // 16, MEMORY // 4)
+            touched_before = touched
 
 
 def run_the_installations_own() -> None:
