@@ -11,6 +11,7 @@ use async_nats::jetstream::stream::{
     Config, DirectGetErrorKind, DiscardPolicy, RawMessageErrorKind, Stream,
 };
 use async_nats::{HeaderMap, header};
+use base64::prelude::{BASE64_URL_SAFE, Engine};
 use serde_json::json;
 
 use super::limits::{cap, caps_in_words};
@@ -213,15 +214,5 @@ fn chunk_subject(id: &str) -> String {
 
 /// It ends in the object's name, in URL-safe Base64.
 fn info_subject(digest: Digest) -> String {
-    const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
-    let mut subject = format!("$O.{NAME}.M.");
-    for group in digest.to_string().as_bytes().chunks(3) {
-        let byte = |index| usize::from(group.get(index).copied().unwrap_or(0));
-        let bits = byte(0) << 16 | byte(1) << 8 | byte(2);
-        subject.extend((0..4).map(|place| match place <= group.len() {
-            true => char::from(DIGITS[bits >> (18 - 6 * place) & 63]),
-            false => '=',
-        }));
-    }
-    subject
+    format!("$O.{NAME}.M.{}", BASE64_URL_SAFE.encode(digest.to_string()))
 }

@@ -1,7 +1,7 @@
 //! A package's own grader, which scores the groups that say `grading: custom`.
 
 use super::Package;
-use super::programs::{files_of, language_of, programs_in};
+use super::programs::{jury, programs_in};
 use super::yaml::Yaml;
 use crate::formats::languages::LACKING;
 use crate::formats::left_out;
@@ -23,21 +23,15 @@ pub fn source(package: &Package, setting: &Yaml) -> Result<Source, InputError> {
             "`custom` needs one program in `{FOLDER}`, and there are {count}"
         )));
     };
-    let has_scripts = path.join("build").is_file() || path.join("run").is_file();
-    let language = language_of(&files_of(path)?, package.languages).filter(|_| !has_scripts);
-    if language.is_none() && !has_scripts {
+    let Some(grader) = jury(package, path)? else {
         let cause = format!("the grader can't be run, {LACKING}");
         let refusal = InputError::new(path, cause);
         return Err(match extension(path) {
             "py" | "py2" => refusal.help("it is in Python 2, which needs a language `python2`"),
             _ => refusal,
         });
-    }
-    Ok(Source {
-        language: language.map(Into::into),
-        trusts_scripts: true,
-        ..Source::at(path)
-    })
+    };
+    Ok(grader.program)
 }
 
 pub fn is_present(package: &Package) -> bool {

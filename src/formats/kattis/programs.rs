@@ -70,7 +70,7 @@ pub fn programs_in(folder: &Path) -> Result<Vec<Listed>, InputError> {
 }
 
 /// `None` if the judge lacks its language.
-fn jury(package: &Package, path: &Path) -> Result<Option<Jury<Source>>, InputError> {
+pub fn jury(package: &Package, path: &Path) -> Result<Option<Jury<Source>>, InputError> {
     let mut program = Source {
         trusts_scripts: true,
         works_among_own_files: true,

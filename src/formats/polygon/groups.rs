@@ -23,6 +23,9 @@ pub fn add(testset: Element, problem: &mut Problem) -> Result<(), InputError> {
     if inside.len().max(declared.len()) > MOST_GROUPS {
         return Err(testset.error(format!("it has over {MOST_GROUPS} groups")));
     }
+    let named = |group| Some((Element::get(group, "name")?, group));
+    // Of two with one name, the first counts.
+    let declared: HashMap<_, _> = declared.into_iter().rev().filter_map(named).collect();
     let mut total = Points::ZERO;
     for index in 0..problem.tests.len() {
         let Some(name) = group_of(index) else {
@@ -32,9 +35,7 @@ pub fn add(testset: Element, problem: &mut Problem) -> Result<(), InputError> {
         };
         // A group stands where its first test does.
         if inside[name].first() == Some(&index) {
-            let element = declared
-                .iter()
-                .find(|group| group.get("name") == Some(name));
+            let element = declared.get(name);
             let mut group = group(name, element.copied(), &inside[name], &problem.tests)?;
             group
                 .depends_on
