@@ -73,20 +73,27 @@ class AfterImport:
 
 def collect_cycles_as_memory_grows() -> None:
     """CPython's collector counts objects, not bytes, so a few large dead cycles never wake it."""
+    import atexit
     import gc
     import resource
-    import time
+    import signal
 
-    sys.setswitchinterval(0.0005)
     touched_before = 0
-    while True:
-        time.sleep(0.0005)
-        # Unlike a read from /proc, this doesn't let the program run on meanwhile.
+
+    def look(*_: object) -> None:
+        nonlocal touched_before
         usage = resource.getrusage(resource.RUSAGE_SELF)
         touched = usage.ru_minflt * resource.getpagesize()
         if usage.ru_maxrss * 1024 > MEMORY // 4 and touched - touched_before > MEMORY // 16:
             gc.collect()
             touched_before = touched
+        signal.setitimer(signal.ITIMER_REAL, 0.0005)
+
+    # A signal comes on time on a busy machine, where a thread would wait for a core.
+    signal.signal(signal.SIGALRM, look)
+    atexit.register(signal.signal, signal.SIGALRM, signal.SIG_IGN)
+    sys.setswitchinterval(0.0005)
+    look()
 
 
 def run_the_installations_own() -> None:
@@ -110,7 +117,5 @@ if sys.implementation.name == "cpython" and (3, 12) <= sys.version_info < (3, 14
         sys.meta_path.insert(0, AfterImport("threading", lift_it_in_new_threads))
 sys.meta_path.insert(0, AfterImport("multiprocessing.context", start_processes_by_fork))
 if "JUDGE_THRIFTY" in os.environ:
-    import _thread
-
-    _thread.start_new_thread(collect_cycles_as_memory_grows, ())
+    collect_cycles_as_memory_grows()
 run_the_installations_own()

@@ -59,15 +59,16 @@ languages! {
     go: "go", "", [];
     java: "java", "", [];
     javascript: "js", "", ["typed", "buffer"];
-    python: "py", "", [];
+    python: "py", "", ["cycle"];
     pypy: "py", "#!/usr/bin/env pypy3\n", ["cycle"];
 }
 
 #[test]
-fn pythons_large_dead_cycles_are_collected() {
+fn pythons_dead_cycles_are_collected_in_a_thread_too() {
     let scene = with_sum(Scene::new());
     let program = "def solve():\n    seen = [0] * 200_000\n    def visit(at): return seen[at] and visit(at)\n    visit(0)\n\
-        for _ in range(400): solve()\nprint(1000007)";
+        def main():\n    for _ in range(400): solve()\n    print(1000007)\n\
+        import threading\nthreading.Thread(target=main).start()";
     judge_all(scene.write("a.py", program), &["a.py"], "");
 }
 
