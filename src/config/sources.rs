@@ -34,6 +34,7 @@ impl<'a> Sources<'a> {
     pub fn at(&self, path: PathBuf) -> Source {
         Source {
             shared: self.shared.clone(),
+            package: Some(self.document.folder().to_owned()),
             ..Source::at(path)
         }
     }

@@ -38,6 +38,7 @@ pub fn converse(
 
     if ended_first == Side::First {
         solution.doubt_if_killed(&first);
+        pass.thread_death = solution.thread_death(&first);
     }
     let outcome = solution.outcome(&first);
     let idle = outcome == Outcome::WallLimit { idle: true };

@@ -47,6 +47,8 @@ pub fn add(package: &Package, problem: &mut Problem) -> Result<Vec<(usize, Scope
                 entry: rules.setting(&name, "entrypoint")?.map(Into::into),
                 overlays: problem.overlays.clone(),
                 replacements: package.metadata.constants.clone(),
+                package: Some(package.folder.to_owned()),
+                works_among_own_files: true,
                 ..Source::at(path)
             };
             let sets_time_limit = matches!(timed, Some(Scope::All));

@@ -110,3 +110,49 @@ fn polygons_free_pascal_is_in_delphis_mode() {
     let results = polygon("true", ("a.pas", "pas.fpc", sum)).checked(0);
     assert_eq!((results.len(), unexpected(&results)), (1, vec![]));
 }
+
+#[test]
+fn a_folder_submission_has_its_own_files_and_its_links_within_the_package() {
+    let scene = kattis(&[
+        ("submissions/accepted/a.py", "print('beta')"),
+        (
+            "submissions/accepted/data/a.py",
+            "print(open('word.txt').read())",
+        ),
+        ("submissions/accepted/data/word.txt", "beta"),
+        (
+            "submissions/accepted/module/main.py",
+            "from lib.word import *",
+        ),
+        ("common/word.py", "print('beta')"),
+    ]);
+    super::shell(
+        &scene,
+        "cd p/submissions/accepted; mkdir link; ln -s ../a.py link/only.py
+        ln -s ../../../common module/lib; ln -s nowhere module/broken.txt",
+    );
+    let results = scene.checked(0);
+    assert_eq!((results.len(), unexpected(&results)), (4, vec![]));
+
+    // A contestant's folder gets no such trust, and no link may leave the package.
+    scene.write("outside.py", "print('beta')");
+    super::shell(
+        &scene,
+        "mkdir p/theirs; ln -s ../common/word.py p/theirs/a.py
+        ln -sf $PWD/outside.py p/submissions/accepted/link/only.py",
+    );
+    scene
+        .judge("run p p/theirs")
+        .exits(2)
+        .says("a.py was left out");
+    scene.judge("check p").exits(2).says("only.py was left out");
+}
+
+#[test]
+fn a_specs_own_solution_may_link_within_the_problem() {
+    let scene = Scene::new();
+    scene.problem("p", "solutions = { linked = 'AC' }", &[("", "1\n")]);
+    scene.write("p/one.py", "print(1)");
+    super::shell(&scene, "mkdir p/linked; ln -s ../one.py p/linked/a.py");
+    scene.judge("check p").exits(0);
+}

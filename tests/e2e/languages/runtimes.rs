@@ -195,3 +195,22 @@ fn pascals_crt_leaves_the_output_alone() {
             .expect(&format!("p {name}"), "AC");
     }
 }
+
+#[test]
+fn a_dead_thread_is_the_verdict_of_an_interaction_that_it_cut_short() {
+    let scene = Scene::new();
+    let spec = "[interactor]\nsource = 'talk.py'\nprotocol = 'kattis'";
+    let talk = "import sys\nsys.exit(42 if sys.stdin.readline() == '1\\n' else 43)";
+    scene
+        .problem("p", spec, &[("", "")])
+        .write("p/talk.py", talk);
+    for (body, verdict) in [
+        ("1 / 0", "RE"),
+        ("print(2, flush=True); 1 / 0", "WA"),
+        ("print(1, flush=True); 1 / 0", "AC"),
+    ] {
+        scene
+            .write("a.py", python_thread(body))
+            .expect("p a.py", verdict);
+    }
+}
