@@ -155,8 +155,8 @@ impl Talk<'_> {
 
     fn hear_first(&mut self) -> Result<(), SandboxError> {
         match self.first.run.news(self.first.request)? {
-            News::Waiting => {}
-            News::ClosedStdout => self.first.lane.give_end_of_file(),
+            // Told of that, `second` would rule before a crash or a timeout of `first` could.
+            News::Waiting | News::ClosedStdout => {}
             News::Ended(mut end) => {
                 if self.said_too_much() {
                     end.report.outcome = Outcome::OutputLimit;

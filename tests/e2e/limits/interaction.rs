@@ -159,7 +159,7 @@ limits:\n  time_limit: 0.2\n  validation_time: 1";
 }
 
 #[test]
-fn either_side_meets_the_end_of_its_input_when_the_other_closes_its_output() {
+fn a_solution_meets_the_end_of_its_input_when_the_interactor_closes_its_output() {
     let speaks_first = r#"puts("5"); fclose(stdout); return getchar() == 'o' ? 42 : 43;"#;
     let scene = interactive("1s", speaks_first, 1);
     let hears_all = "while (getchar() != EOF);";
@@ -170,9 +170,16 @@ fn either_side_meets_the_end_of_its_input_when_the_other_closes_its_output() {
         host.expect_all(&scene, "p right.c crash.c", &["AC", "RE"]);
         host.expect(&scene, "p right.c --keep kept", "AC");
     }
-    let scene = interactive("1s", &format!("{hears_all} return puts(\"5\"), 42;"), 1);
-    scene.write("a.c", program("fclose(stdout); return getchar() != '5';"));
+}
+
+#[test]
+fn a_solution_that_closes_its_output_still_answers_for_its_own_end() {
+    let scene = interactive("1s", "return getchar() == EOF ? 43 : 42;", 1);
+    let lingers = "fclose(stdout); usleep(700000);";
+    scene
+        .write("crash.c", program(&format!("{lingers} abort();")))
+        .write("sleep.c", program(&format!("{lingers} sleep(20);")));
     for host in EVERY_LEVEL {
-        host.expect(&scene, "p a.c", "AC");
+        host.expect_all(&scene, "p crash.c sleep.c", &["RE", "TLE"]);
     }
 }
