@@ -10,11 +10,14 @@
 //! ```
 
 mod archive;
+mod authoring;
 mod catalog;
-mod check;
+mod checker;
 mod cli;
 mod compile;
 mod config;
+mod contest;
+mod error;
 mod exec;
 mod formats;
 #[cfg(fuzzing)]
@@ -22,12 +25,11 @@ mod formats;
 pub mod fuzzing;
 #[cfg(all(test, not(fuzzing)))]
 mod fuzzing;
-mod intake;
 mod judging;
 mod library;
 mod model;
 mod report;
-mod run;
+mod runner;
 mod sandbox;
 mod score;
 mod store;

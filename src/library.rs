@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use crate::catalog::{Catalog, Reading, solution_source};
 use crate::compile::Languages;
-use crate::exec::{Local, LocalSettings};
-use crate::judging::{self, Engine, Named, Options};
-use crate::model::{self, Event, Judgement, Reporter, Verdict};
+use crate::exec::{LocalExecutor, MachineSettings};
+use crate::judging::{self, Judge, Options, Session};
+use crate::model::{self, Event, Judgement, Listener, LoadedProblem, Verdict};
 use crate::store::Store;
 
 /// A problem that is ready to judge solutions on.
@@ -26,7 +26,7 @@ pub struct Outcome(Judgement);
 
 /// Why a problem could not be loaded, or a solution not be read or judged.
 #[derive(Debug)]
-pub struct Error(judging::Error);
+pub struct Error(crate::error::Error);
 
 impl Problem {
     /// Loads what `judge run` takes as its problem: an id in the workspace, or the path of a folder or zip.
@@ -35,7 +35,7 @@ impl Problem {
             let store = Arc::new(Store::open(&Store::default_location()?)?);
             let catalog =
                 Catalog::open(store.clone(), &[id_or_path.to_owned()], Reading::default())?;
-            let Named { address, problem } = catalog.problem(id_or_path)?;
+            let LoadedProblem { address, problem } = catalog.problem(id_or_path)?;
             Ok(Self {
                 address,
                 problem,
@@ -59,29 +59,28 @@ impl Problem {
             .map_err(Error)
     }
 
-    fn outcome(&self, solution: &Path, judge_binary: &Path) -> Result<Outcome, judging::Error> {
+    fn outcome(
+        &self,
+        solution: &Path,
+        judge_binary: &Path,
+    ) -> Result<Outcome, crate::error::Error> {
         let name = solution.to_string_lossy().into_owned();
         let source = solution_source(&self.problem, &name)?;
-        let settings = LocalSettings {
-            jobs: LocalSettings::cores(),
+        let settings = MachineSettings {
+            jobs: MachineSettings::cores(),
             slot_program: judge_binary.to_owned(),
             isolation: None,
             hidden: vec![self.workspace_root.clone(), self.problem.folder.clone()],
         };
         let (store, languages) = (self.store.clone(), self.languages.clone());
-        let local = Arc::new(Local::start(&settings, store.clone(), languages.clone())?);
-        let engine = Engine::new(
-            store,
-            languages,
-            local,
-            Arc::new(Silence),
-            Options::default(),
-        );
-        let named = Named {
+        let executor = LocalExecutor::start(&settings, store.clone(), languages.clone())?;
+        let judge = Judge::new(store, languages, Box::new(executor));
+        let session = Session::new(judge, Options::default(), Arc::new(Silence));
+        let named = LoadedProblem {
             address: self.address.clone(),
             problem: self.problem.clone(),
         };
-        let mut report = judging::run::run(&engine.cached(false), named, &[(name, source)])?;
+        let mut report = judging::run::run(&session, named, &[(name, source)])?;
         Ok(Outcome(report.judgements.remove(0)))
     }
 }
@@ -119,6 +118,10 @@ impl std::error::Error for Error {}
 
 struct Silence;
 
-impl Reporter for Silence {
-    fn on(&self, _: Event) {}
+impl Listener for Silence {
+    fn hear(&self, _: Event) {}
+
+    fn is_listening(&self) -> bool {
+        false
+    }
 }

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::config::{self, PROBLEM_FILE, WORKSPACE_FILE, Workspace};
-use crate::judging::{Error, Named};
-use crate::model::{Contest, Problem, Source};
+use crate::error::Error;
+use crate::model::{Contest, LoadedProblem, Problem, Source};
 use crate::store::Store;
-use crate::text::{Encoding, InputError};
+use crate::text::{Encoding, InputError, TextReader};
 use crate::{archive, formats};
 
 pub struct Catalog {
@@ -53,7 +53,7 @@ impl Catalog {
     }
 
     /// The named problems, each once, or all of the workspace's if none is named.
-    pub fn problems(&self, addresses: &[String]) -> Result<Vec<Named>, Error> {
+    pub fn problems(&self, addresses: &[String]) -> Result<Vec<LoadedProblem>, Error> {
         let mut addresses = addresses.to_vec();
         if addresses.is_empty() {
             addresses = self.workspace.problem_ids()?;
@@ -65,7 +65,7 @@ impl Catalog {
             );
             return Err(error.help("`judge new NAME` starts one").into());
         }
-        let mut all: Vec<Named> = Vec::new();
+        let mut all: Vec<LoadedProblem> = Vec::new();
         for address in addresses {
             let mut named = self.problem(&address)?;
             if all
@@ -84,7 +84,7 @@ impl Catalog {
     }
 
     /// A contest names its problems by id, or by a path from its `judge.toml`.
-    pub fn contest_problems(&self, contest: &Contest) -> Result<Vec<Named>, Error> {
+    pub fn contest_problems(&self, contest: &Contest) -> Result<Vec<LoadedProblem>, Error> {
         let ids = self.workspace.problem_ids()?;
         let address = |name: &String| match ids.contains(name) {
             true => name.clone(),
@@ -94,7 +94,7 @@ impl Catalog {
     }
 
     /// `address` is an id in the workspace, or the path of a folder or a zip.
-    pub fn problem(&self, address: &str) -> Result<Named, Error> {
+    pub fn problem(&self, address: &str) -> Result<LoadedProblem, Error> {
         let path = Path::new(address);
         let ids = self.workspace.problem_ids()?;
         let is_shadowed = self.is_built_in && is_specified(path);
@@ -122,14 +122,15 @@ impl Catalog {
                 .suggest(address, ids.iter().map(String::as_str))
                 .into());
         };
-        Ok(Named {
+        tracing::info!(address, tests = problem.tests.len(), "loaded a problem");
+        Ok(LoadedProblem {
             address: address.to_owned(),
             problem,
         })
     }
 
     /// Refuses a problem whose tests are not the user's to add to.
-    pub fn require_editable(&self, named: &Named) -> Result<(), InputError> {
+    pub fn require_editable(&self, named: &LoadedProblem) -> Result<(), InputError> {
         let cause = if named.problem.folder.starts_with(self.store.location()) {
             "this problem is built into judge, or lies in a zip, so its tests can't be changed"
         } else if named.problem.imported {
@@ -162,15 +163,15 @@ impl Catalog {
         if folder.join(PROBLEM_FILE).symlink_metadata().is_ok() {
             return config::load_problem(folder, workspace);
         }
-        let settings = formats::Settings {
+        let loader = formats::Loader {
             limits: workspace.limits,
             languages: &workspace.languages,
-            encoding: workspace.encoding,
+            reader: TextReader::new(workspace.encoding),
             tests_only: self.reading.tests_only,
         };
         Ok(Problem {
             imported: true,
-            ..formats::load(folder, settings)?
+            ..formats::load(folder, &loader)?
         })
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Catalog;
 use crate::archive;
-use crate::judging::Error;
+use crate::error::Error;
 use crate::model::{Digest, Problem};
 use crate::store::StoreError;
 use crate::text::{Encoding, one_line};

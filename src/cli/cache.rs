@@ -6,7 +6,7 @@ use clap::{Args, Subcommand};
 
 use super::exit::Exit;
 use super::output::print;
-use crate::judging::Error;
+use crate::error::Error;
 use crate::store::{Area, Store};
 use crate::text::{counted, one_line, units};
 

@@ -6,8 +6,10 @@ use super::context::Context;
 use super::exit::Exit;
 use super::flags::{MachineFlags, ReadingFlags};
 use super::output::print;
-use crate::judging::calibrate::calibrate;
-use crate::judging::{Error, Options};
+use crate::authoring::calibrate::calibrate;
+use crate::error::Error;
+use crate::exec::Caching;
+use crate::judging::Options;
 use crate::report::{json, terminal};
 
 const EXAMPLES: &str = "\
@@ -38,9 +40,13 @@ impl Calibrate {
     pub fn execute(self) -> Result<Exit, Error> {
         let context = Context::open(&self.problems, self.reading.stated())?;
         let problems = context.catalog.problems(&self.problems)?;
-        let engine = context.uncached_engine(&self.machine, Options::default(), &problems, &[])?;
+        let options = Options {
+            caching: Caching::Off,
+            ..Options::default()
+        };
+        let session = context.session(&self.machine, options, &problems, &[])?;
         let warnings = context.warnings(&problems, self.json);
-        let all = calibrate(&engine, problems)?;
+        let all = calibrate(&session, problems)?;
         print(|out| match self.json {
             true => json::write_document(&json::Calibrations::of(&all, &warnings), out),
             false => all

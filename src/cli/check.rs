@@ -5,7 +5,8 @@ use clap::Args;
 use super::context::Context;
 use super::exit::Exit;
 use super::flags::JudgingFlags;
-use crate::judging::{self, Error};
+use crate::authoring::check::check;
+use crate::error::Error;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,8 +29,8 @@ impl Check {
     pub fn execute(self) -> Result<Exit, Error> {
         let context = Context::open(&self.problems, self.flags.reading.stated())?;
         let problems = context.catalog.problems(&self.problems)?;
-        let engine = context.engine(&self.flags, &problems, &[])?;
-        let report = judging::check::check(&engine, problems);
-        self.flags.reports.publish(&engine, report)
+        let session = context.judging_session(&self.flags, &problems, &[])?;
+        let report = check(&session, problems);
+        self.flags.reports.publish(&session, report)
     }
 }

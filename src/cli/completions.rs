@@ -1,12 +1,11 @@
 //! `judge completions`.
 
-use clap::{Args, CommandFactory};
+use clap::Args;
 use clap_complete::Shell;
 
-use super::Cli;
 use super::exit::Exit;
 use super::output::print;
-use crate::judging::Error;
+use crate::error::Error;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,10 +20,10 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn execute(self) -> Result<Exit, Error> {
+    pub fn execute(self, mut command: clap::Command) -> Result<Exit, Error> {
         // Into memory first: the generator panics if its writer fails, as a closed pipe does.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "judge", &mut script);
+        clap_complete::generate(self.shell, &mut command, "judge", &mut script);
         print(|out| out.write_all(&script))?;
         Ok(Exit::Success)
     }

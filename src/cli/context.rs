@@ -10,8 +10,10 @@ use super::exit::Exit;
 use super::flags::{JudgingFlags, MachineFlags};
 use crate::catalog::{Catalog, Reading};
 use crate::compile::Languages;
-use crate::exec::{Executor, Local, LocalSettings};
-use crate::judging::{Engine, Error, Named, Options};
+use crate::error::Error;
+use crate::exec::{Executor, LocalExecutor, MachineSettings};
+use crate::judging::{Judge, Options, Session};
+use crate::model::LoadedProblem;
 use crate::report::progress::Progress;
 use crate::store::Store;
 
@@ -41,8 +43,8 @@ impl Context {
     }
 
     /// What was noticed in loading, for a command whose report has no findings. Unless `json`, it is printed.
-    pub fn warnings(&self, problems: &[Named], json: bool) -> Vec<String> {
-        let of_problems = problems.iter().flat_map(|Named { problem, .. }| {
+    pub fn warnings(&self, problems: &[LoadedProblem], json: bool) -> Vec<String> {
+        let of_problems = problems.iter().flat_map(|LoadedProblem { problem, .. }| {
             let warnings = problem.warnings.iter();
             warnings.map(|warning| format!("{}: {warning}", problem.id))
         });
@@ -54,24 +56,23 @@ impl Context {
         all
     }
 
-    /// An engine that uses the store's results. Runs see neither the problems nor `private`.
-    pub fn engine(
+    /// A session with the options that the flags give. Runs see neither the problems nor `private`.
+    pub fn judging_session(
         &self,
         flags: &JudgingFlags,
-        problems: &[Named],
+        problems: &[LoadedProblem],
         private: &[PathBuf],
-    ) -> Result<Engine, Error> {
-        let engine = self.uncached_engine(&flags.machine, flags.options()?, problems, private)?;
-        Ok(engine.cached(flags.rerun))
+    ) -> Result<Session, Error> {
+        self.session(&flags.machine, flags.options()?, problems, private)
     }
 
-    pub fn uncached_engine(
+    pub fn session(
         &self,
         machine: &MachineFlags,
         mut options: Options,
-        problems: &[Named],
+        problems: &[LoadedProblem],
         private: &[PathBuf],
-    ) -> Result<Engine, Error> {
+    ) -> Result<Session, Error> {
         let Reading {
             encoding,
             tests_only,
@@ -88,28 +89,23 @@ impl Context {
             .cloned()
             .collect();
         let executor = self.executor(machine, hidden)?;
-        cancel_on_signal(executor.clone())?;
-        let (store, languages) = (self.store.clone(), self.languages.clone());
-        Ok(Engine::new(
-            store,
-            languages,
-            executor,
-            Arc::new(Progress::new()),
-            options,
-        ))
+        let judge = Judge::new(self.store.clone(), self.languages.clone(), executor);
+        let session = Session::new(judge, options, Arc::new(Progress::new()));
+        cancel_on_signal(&session)?;
+        Ok(session)
     }
 
     fn executor(
         &self,
         machine: &MachineFlags,
         hidden: Vec<PathBuf>,
-    ) -> Result<Arc<dyn Executor>, Error> {
+    ) -> Result<Box<dyn Executor>, Error> {
         #[cfg(feature = "cluster")]
         if let Some(url) = &machine.cluster {
             return super::worker::connect(url, self, machine);
         }
         let settings = self.local_settings(machine, hidden)?;
-        Ok(Arc::new(Local::start(
+        Ok(Box::new(LocalExecutor::start(
             &settings,
             self.store.clone(),
             self.languages.clone(),
@@ -120,10 +116,10 @@ impl Context {
         &self,
         machine: &MachineFlags,
         mut hidden: Vec<PathBuf>,
-    ) -> Result<LocalSettings, Error> {
+    ) -> Result<MachineSettings, Error> {
         let lost = |error| Error::Judge(format!("can't find the judge's own executable: {error}"));
         hidden.push(self.catalog.workspace.root.clone());
-        Ok(LocalSettings {
+        Ok(MachineSettings {
             jobs: machine.jobs(),
             slot_program: std::env::current_exe().map_err(lost)?,
             isolation: machine.isolation(),
@@ -133,17 +129,19 @@ impl Context {
 }
 
 /// The first Ctrl-C stops the runs, so that finished results are reported; a second one exits at once.
-fn cancel_on_signal(executor: Arc<dyn Executor>) -> Result<(), Error> {
+fn cancel_on_signal(session: &Session) -> Result<(), Error> {
     let failed = |error| Error::Judge(format!("can't watch for Ctrl-C: {error}"));
     let mut signals = Signals::new([SIGINT, SIGTERM]).map_err(failed)?;
     // Weak, so that the executor still cleans up when the command is done with it.
-    let executor = Arc::downgrade(&executor);
+    let (judge, cancellation) = (Arc::downgrade(&session.judge), session.cancellation.clone());
     let watch = move || {
         let mut signals = signals.forever();
         signals.next();
-        if let Some(executor) = executor.upgrade() {
-            executor.cancel();
-            drop(executor);
+        if let Some(judge) = judge.upgrade() {
+            cancellation.cancel();
+            // Builds are shared between requests, so only this stops them.
+            judge.executor.shut_down();
+            drop(judge);
             signals.next();
         }
         std::process::exit(Exit::Interrupted as i32);

@@ -9,7 +9,7 @@ use super::context::Context;
 use super::exit::Exit;
 use super::output::print;
 use crate::compile::Builder;
-use crate::judging::Error;
+use crate::error::Error;
 use crate::model::Language;
 use crate::report::checkup::{self, Row};
 use crate::sandbox::{self, Ceiling, Level, Sandbox, SandboxError, Settings, Slots};

@@ -1,6 +1,6 @@
 //! Exit codes.
 
-use crate::judging::Error;
+use crate::error::Error;
 use crate::model::{ChangeKind, Report, Severity};
 
 /// Where several apply, the highest wins.

@@ -5,8 +5,9 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 
 use crate::catalog::Reading;
-use crate::exec::LocalSettings;
-use crate::judging::{Error, Options, Selection};
+use crate::error::Error;
+use crate::exec::{Caching, MachineSettings};
+use crate::judging::{Options, Selection};
 use crate::model::Isolation;
 use crate::text::{Encoding, units};
 
@@ -83,7 +84,7 @@ pub struct JudgingFlags {
     limits: LimitFlags,
     /// Ignore stored results; builds are still reused
     #[arg(long, help_heading = "Running")]
-    pub rerun: bool,
+    rerun: bool,
     #[command(flatten)]
     pub machine: MachineFlags,
     #[command(flatten)]
@@ -94,7 +95,7 @@ pub struct JudgingFlags {
 
 impl MachineFlags {
     pub fn jobs(&self) -> usize {
-        self.jobs.map_or_else(LocalSettings::cores, usize::from)
+        self.jobs.map_or_else(MachineSettings::cores, usize::from)
     }
 
     /// `None` is the best that the host allows.
@@ -140,6 +141,7 @@ impl JudgingFlags {
         Ok(Options {
             selection: Selection::new(&self.tests, self.exhaustive)?,
             fail_fast: self.fail_fast,
+            caching: Caching::rerunning_if(self.rerun),
             ..self.reports.files.over(self.limits.options(&self.machine))
         })
     }

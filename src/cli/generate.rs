@@ -6,8 +6,10 @@ use super::context::Context;
 use super::exit::Exit;
 use super::flags::{MachineFlags, ReadingFlags};
 use super::output::print;
-use crate::judging::generate::regenerate;
-use crate::judging::{Error, Options};
+use crate::authoring::generate::regenerate;
+use crate::error::Error;
+use crate::exec::Caching;
+use crate::judging::Options;
 use crate::model::Report;
 use crate::report::terminal;
 
@@ -42,16 +44,19 @@ impl Generate {
         for named in &problems {
             context.catalog.require_editable(named)?;
         }
-        let engine = context.uncached_engine(&self.machine, Options::default(), &problems, &[])?;
-        let engine = engine.cached(self.rerun);
+        let options = Options {
+            caching: Caching::rerunning_if(self.rerun),
+            ..Options::default()
+        };
+        let session = context.session(&self.machine, options, &problems, &[])?;
         context.warnings(&[], false);
         let mut exit = Exit::Success;
         for named in problems {
-            let (done, findings) = regenerate(&engine, named)?;
+            let (done, findings) = regenerate(&session, named)?;
             print(|out| terminal::regeneration(&done, &findings, out))?;
             exit = exit.max(Exit::of_report(&Report {
                 findings,
-                ..engine.report()
+                ..session.report()
             }));
         }
         Ok(exit)

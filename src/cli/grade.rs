@@ -1,6 +1,5 @@
 //! `judge grade`.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
@@ -8,11 +7,14 @@ use clap::{Args, ValueEnum};
 use super::context::Context;
 use super::exit::Exit;
 use super::flags::{JudgingFlags, SandboxChoice};
-use crate::intake::{Intake, Submissions};
-use crate::judging::{self, Engine, Error};
-use crate::model::{Contest, Finding, Isolation, Report, Severity};
-use crate::report::{self, Feedback};
-use crate::text::{InputError, one_line};
+use crate::contest::choice::choose;
+use crate::contest::grade::grade;
+use crate::contest::intake::Submissions;
+use crate::error::Error;
+use crate::judging::Session;
+use crate::model::{Audience, Isolation, Report};
+use crate::report;
+use crate::text::InputError;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,9 +23,6 @@ Examples:
 
 SUBMISSIONS holds Ann/task2.py, Ann/task2/..., Ann_2.py or a Moodle download, and may hold a
 submissions.csv with the columns contestant, problem, time and file.";
-
-/// How many left-out files explain that nothing can be judged.
-const MOST_EXAMPLES: usize = 10;
 
 /// Judge a folder or zip of contestants' work into standings
 #[derive(Args)]
@@ -71,14 +70,18 @@ impl Grade {
             &own,
             context.catalog.workspace.encoding,
         )?;
-        let (contest, choice) = self.contest(&context, &submissions)?;
+        let (contest, choice) = choose(
+            &context.catalog.workspace,
+            self.contest.as_deref(),
+            &submissions,
+            &context.languages,
+        )?;
         let problems = context.catalog.contest_problems(&contest)?;
         let ids: Vec<String> = problems
             .iter()
             .map(|named| named.problem.id.clone())
             .collect();
         let intake = submissions.take_in(&contest, &ids, &context.languages)?;
-        self.require_attempts(&intake)?;
 
         if let Some(out) = &self.out {
             // Before the judging, which may take long.
@@ -86,121 +89,20 @@ impl Grade {
             std::fs::create_dir_all(out).map_err(unusable)?;
         }
         let private = Vec::from_iter(self.out.iter().chain([&self.submissions]).cloned());
-        let mut engine = context.engine(&self.flags, &problems, &private)?;
-        engine.options.shows_everything |= self.out.is_some();
-        self.require_isolation(&engine)?;
-        let mut graded = judging::grade::grade(&engine, &contest, problems, intake, scratch.path());
+        let mut session = context.judging_session(&self.flags, &problems, &private)?;
+        session.options.shows_everything |= self.out.is_some();
+        self.require_isolation(&session)?;
+        let mut graded = grade(&session, &contest, problems, intake, scratch.path());
         if let Ok(report) = &mut graded {
             report.findings.extend(choice);
         }
         self.flags
             .reports
-            .publish_with(&engine, graded, |report| self.write_folder(report))
+            .publish_with(&session, graded, |report| self.write_folder(report))
     }
 
-    /// With a note, if the files decided.
-    fn contest(
-        &self,
-        context: &Context,
-        submissions: &Submissions,
-    ) -> Result<(Contest, Option<Finding>), Error> {
-        let contests = &context.catalog.workspace.contests;
-        let contest = match (&self.contest, &contests[..]) {
-            (Some(id), _) => named(contests, id)?,
-            (None, []) => return Ok((context.catalog.workspace.contest_of_all()?, None)),
-            (None, [only]) => only,
-            (None, _) => {
-                let contest = self.fitting(contests, submissions, context)?;
-                let note = Finding {
-                    problem: String::new(),
-                    severity: Severity::Note,
-                    message: format!(
-                        "contest `{}` fits the files best; --contest names another",
-                        contest.id
-                    ),
-                };
-                return Ok((contest.clone(), Some(note)));
-            }
-        };
-        Ok((contest.clone(), None))
-    }
-
-    /// The contest in whose standings the files fill the most cells, if there is just one.
-    fn fitting<'a>(
-        &self,
-        contests: &'a [Contest],
-        submissions: &Submissions,
-        context: &Context,
-    ) -> Result<&'a Contest, Error> {
-        let (mut fits, mut faults) = (Vec::new(), Vec::new());
-        for contest in contests {
-            match self.filled_cells(contest, submissions, context) {
-                Ok(cells) => fits.push((cells, contest)),
-                Err(fault) => faults.push(fault),
-            }
-        }
-        let most = fits.iter().map(|(cells, _)| *cells).max();
-        fits.retain(|(cells, _)| Some(*cells) == most);
-        // If none fits, the fault to mend is that of the contest that read furthest into the table.
-        match (
-            &fits[..],
-            faults.into_iter().rev().max_by_key(InputError::line),
-        ) {
-            ([(_, only)], _) => Ok(only),
-            ([], Some(fault)) => Err(fault.into()),
-            _ => {
-                let ids: Vec<&str> = fits
-                    .iter()
-                    .map(|(_, contest)| contest.id.as_str())
-                    .collect();
-                let error = InputError::new(&self.submissions, "the files fit several contests");
-                Err(error
-                    .help(format!("choose one with --contest: {}", ids.join(", ")))
-                    .into())
-            }
-        }
-    }
-
-    /// Loads no problem, so that a broken one in another contest is no obstacle.
-    fn filled_cells(
-        &self,
-        contest: &Contest,
-        submissions: &Submissions,
-        context: &Context,
-    ) -> Result<usize, InputError> {
-        let names = contest
-            .problems
-            .iter()
-            .filter_map(|address| Path::new(address).file_name());
-        let ids: Vec<String> = names.map(|name| name.to_string_lossy().into()).collect();
-        let intake = submissions.take_in(contest, &ids, &context.languages)?;
-        self.require_attempts(&intake)?;
-        let cells = intake
-            .attempts
-            .iter()
-            .map(|attempt| (&attempt.contestant, attempt.problem));
-        Ok(cells.collect::<HashSet<_>>().len())
-    }
-
-    fn require_attempts(&self, intake: &Intake) -> Result<(), InputError> {
-        if !intake.attempts.is_empty() {
-            return Ok(());
-        }
-        let examples = intake.left_out.iter().take(MOST_EXAMPLES);
-        let mut lines: Vec<String> = examples
-            .map(|left| format!("{}: {}", one_line(&left.file), left.reason))
-            .collect();
-        let more = intake.left_out.len() - lines.len();
-        lines.extend((more > 0).then(|| format!("and {more} more")));
-        lines.insert(
-            0,
-            "it holds no solution to judge, such as `Ann/task2.py` or `Ann_2.py`".into(),
-        );
-        Err(InputError::new(&self.submissions, lines.join("\n  ")))
-    }
-
-    fn require_isolation(&self, engine: &Engine) -> Result<(), Error> {
-        if engine.executor.isolation() == Isolation::None
+    fn require_isolation(&self, session: &Session) -> Result<(), Error> {
+        if session.judge.executor.isolation() == Isolation::None
             && self.flags.machine.sandbox != SandboxChoice::None
         {
             let refusal = "this machine can't isolate runs, so contestants' programs could read the answers and \
@@ -212,24 +114,13 @@ impl Grade {
 
     /// Half-done standings don't replace those of an earlier, whole run.
     fn write_folder(&self, report: &Report) -> std::io::Result<()> {
-        let feedback = match self.feedback {
-            ShownTests::Samples => Feedback::Samples,
-            ShownTests::All => Feedback::AllTests,
+        let audience = match self.feedback {
+            ShownTests::Samples => Audience::Contestant,
+            ShownTests::All => Audience::ContestantWithAllTests,
         };
         match &self.out {
-            Some(out) if !report.interrupted => report::write_folder(report, out, feedback),
+            Some(out) if !report.interrupted => report::write_folder(report, out, audience),
             _ => Ok(()),
         }
     }
-}
-
-fn named<'a>(contests: &'a [Contest], id: &str) -> Result<&'a Contest, InputError> {
-    let unknown = || {
-        InputError::new(
-            crate::config::WORKSPACE_FILE,
-            format!("there is no contest `{id}`"),
-        )
-    };
-    let found = contests.iter().find(|contest| contest.id == id);
-    found.ok_or_else(|| unknown().suggest(id, contests.iter().map(|contest| contest.id.as_str())))
 }

@@ -7,8 +7,9 @@ use clap::Args;
 
 use super::exit::Exit;
 use super::output::print;
+use crate::authoring::files::write_atomically;
 use crate::config::WORKSPACE_FILE;
-use crate::judging::{Error, write_atomically};
+use crate::error::Error;
 use crate::text::{InputError, one_line};
 
 const EXAMPLES: &str = "\

@@ -6,7 +6,7 @@ use super::context::Context;
 use super::exit::Exit;
 use super::flags::ReadingFlags;
 use super::output::print;
-use crate::judging::Error;
+use crate::error::Error;
 use crate::report::listing;
 
 const EXAMPLES: &str = "\

@@ -12,6 +12,7 @@ mod generate;
 mod grade;
 mod init;
 mod list;
+mod log;
 mod new;
 mod output;
 mod run;
@@ -22,10 +23,11 @@ mod worker;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::judging::Error;
 use exit::Exit;
+
+use crate::error::Error;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,6 +43,9 @@ Exit codes: 0 all is well, 1 something failed, 2 unusable input, 3 something was
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// Say on stderr what the judge is doing; -vv says it of every job
+    #[arg(short, long, global = true, action = clap::ArgAction::Count, help_heading = "Reports")]
+    verbose: u8,
 }
 
 #[derive(Subcommand)]
@@ -78,7 +83,7 @@ impl Command {
             Self::New(command) => command.execute(),
             Self::Init(command) => command.execute(),
             Self::Schema(command) => command.execute(),
-            Self::Completions(command) => command.execute(),
+            Self::Completions(command) => command.execute(Cli::command()),
             Self::Doctor(command) => command.execute(),
         }
     }
@@ -87,7 +92,9 @@ impl Command {
 /// Runs the `judge` command on this process's arguments.
 pub fn main() -> ExitCode {
     crate::sandbox::serve_slot_if_asked();
-    let ended = Cli::parse().command.execute();
+    let cli = Cli::parse();
+    log::start(cli.verbose);
+    let ended = cli.command.execute();
     let exit = ended.unwrap_or_else(|error| {
         output::complain(&error);
         Exit::of_error(&error)

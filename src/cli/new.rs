@@ -7,8 +7,9 @@ use include_dir::{Dir, DirEntry, include_dir};
 
 use super::exit::Exit;
 use super::output::print;
+use crate::authoring::files::write_atomically;
 use crate::config::Workspace;
-use crate::judging::{Error, write_atomically};
+use crate::error::Error;
 use crate::text::{InputError, one_line, shell_line};
 
 const EXAMPLES: &str = "\

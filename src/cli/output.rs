@@ -9,10 +9,12 @@ use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::exit::Exit;
-use crate::judging::{Engine, Error, Options};
+use crate::error::Error;
+use crate::judging::{Options, Session};
 use crate::model::{Baseline, Report};
 use crate::report;
 use crate::score::baseline;
+use crate::text::file::is_disk_full;
 use crate::text::{InputError, printable};
 
 const ERROR: Style = AnsiColor::BrightRed.on_default().bold();
@@ -50,7 +52,7 @@ impl FileFlags {
         self.junit.is_some() || self.html.is_some() || self.keep.is_some()
     }
 
-    /// `options`, with what the engine must gather for these files.
+    /// `options`, with what the session must gather for these files.
     pub fn over(&self, options: Options) -> Options {
         Options {
             keep: self.keep.clone(),
@@ -67,21 +69,21 @@ impl FileFlags {
 
 impl ReportFlags {
     /// Writes what the command found wherever it is wanted. Ctrl-C before any result gives an empty report.
-    pub fn publish(&self, engine: &Engine, found: Result<Report, Error>) -> Result<Exit, Error> {
-        self.publish_with(engine, found, |_| Ok(()))
+    pub fn publish(&self, session: &Session, found: Result<Report, Error>) -> Result<Exit, Error> {
+        self.publish_with(session, found, |_| Ok(()))
     }
 
     /// [`ReportFlags::publish`], with one more report that only some command has.
     pub fn publish_with(
         &self,
-        engine: &Engine,
+        session: &Session,
         found: Result<Report, Error>,
         more: impl FnOnce(&Report) -> io::Result<()>,
     ) -> Result<Exit, Error> {
         let mut report = match found {
             Err(Error::Interrupted) => Report {
                 interrupted: true,
-                ..engine.report()
+                ..session.report()
             },
             found => found?,
         };
@@ -115,13 +117,10 @@ fn save(
     written.unwrap_or(Ok(())).map_err(unwritable)
 }
 
-/// A full disk is the machine's failure; any other cause lies in the path that was given.
 pub fn unwritable(error: io::Error) -> Error {
-    match error.kind() {
-        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
-            Error::Judge(error.to_string())
-        }
-        _ => Error::Usage(error.to_string()),
+    match is_disk_full(&error) {
+        true => Error::Judge(error.to_string()),
+        false => Error::Usage(error.to_string()),
     }
 }
 

@@ -8,7 +8,8 @@ use super::context::Context;
 use super::exit::Exit;
 use super::flags::JudgingFlags;
 use crate::catalog::solution_source;
-use crate::judging::{self, Error};
+use crate::error::Error;
+use crate::judging::{self};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,8 +39,8 @@ impl Run {
             paths.push(source.path.clone());
             solutions.push((name, source));
         }
-        let engine = context.engine(&self.flags, slice::from_ref(&problem), &paths)?;
-        let report = judging::run::run(&engine, problem, &solutions);
-        self.flags.reports.publish(&engine, report)
+        let session = context.judging_session(&self.flags, slice::from_ref(&problem), &paths)?;
+        let report = judging::run::run(&session, problem, &solutions);
+        self.flags.reports.publish(&session, report)
     }
 }

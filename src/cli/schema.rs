@@ -7,7 +7,7 @@ use schemars::{JsonSchema, Schema};
 use super::exit::Exit;
 use super::output::print;
 use crate::config::{ProblemSpec, WorkspaceSpec};
-use crate::judging::Error;
+use crate::error::Error;
 use crate::report::json;
 
 const EXAMPLES: &str = "\

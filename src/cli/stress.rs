@@ -11,10 +11,14 @@ use super::context::Context;
 use super::exit::Exit;
 use super::flags::{LimitFlags, MachineFlags, ReadingFlags};
 use super::output::{FileFlags, print};
+use crate::authoring::stress::{Plan, hunt, retrial, save};
 use crate::catalog::solution_source;
-use crate::judging::stress::{Plan, hunt, retrial, save};
-use crate::judging::{Error, Named};
-use crate::model::{Counterexample, Generation, Hunt, Problem, Solution, Source, Stress};
+use crate::error::Error;
+use crate::exec::Caching;
+use crate::judging::Options;
+use crate::model::{
+    Counterexample, Generation, Hunt, LoadedProblem, Problem, Solution, Source, Stress,
+};
 use crate::report::{json, terminal};
 use crate::text::{InputError, shell_line};
 
@@ -86,9 +90,12 @@ impl StressTest {
         let sources = sources.chain(problem.reference().map(|reference| &reference.source));
         let mut private = Vec::from_iter(sources.chain([&source]).map(|own| own.path.clone()));
         private.retain(|path| !path.starts_with(&problem.folder) || address.is_empty());
-        let options = self.files.over(self.limits.options(&self.machine));
+        let options = Options {
+            caching: Caching::Off,
+            ..self.files.over(self.limits.options(&self.machine))
+        };
         let problems = &slice::from_ref(&named)[..address.len()];
-        let engine = context.uncached_engine(&self.machine, options, problems, &private)?;
+        let session = context.session(&self.machine, options, problems, &private)?;
         let warnings = context.warnings(problems, self.json);
         let fresh = || 1 + RandomState::new().hash_one(()) % LARGEST_FRESH_SEED;
         let plan = Plan {
@@ -96,10 +103,10 @@ impl StressTest {
             count: self.count,
             jobs: self.machine.jobs(),
         };
-        let mut hunt = hunt(&engine, problem, &source, &plan)?;
+        let mut hunt = hunt(&session, problem, &source, &plan)?;
         let mut saved = Ok(());
         if let Some(found) = &mut hunt.counterexample {
-            found.repeat = self.repeat_command(found, &engine.options.repeat_flags);
+            found.repeat = self.repeat_command(found, &session.options.repeat_flags);
             saved = self.save(&context, &named, found);
         }
         print(|out| match self.json {
@@ -110,7 +117,7 @@ impl StressTest {
         saved?;
         if self.files.are_wanted() && !hunt.interrupted {
             self.files.write(&retrial(
-                &engine,
+                &session,
                 &named,
                 (solution.clone(), source),
                 &hunt,
@@ -120,7 +127,7 @@ impl StressTest {
     }
 
     /// The problem with what the flags replace, or one that they make up.
-    fn problem(&self, context: &Context, address: Option<&String>) -> Result<Named, Error> {
+    fn problem(&self, context: &Context, address: Option<&String>) -> Result<LoadedProblem, Error> {
         let mut named = match address {
             Some(address) => context.catalog.problem(address)?,
             None if self.generator.is_some() && self.reference.is_some() && !self.add => {
@@ -129,7 +136,7 @@ impl StressTest {
                     ..Problem::default()
                 };
                 problem.rules.limits = context.catalog.workspace.limits;
-                Named {
+                LoadedProblem {
                     address: String::new(),
                     problem,
                 }
@@ -180,7 +187,7 @@ impl StressTest {
     fn save(
         &self,
         context: &Context,
-        named: &Named,
+        named: &LoadedProblem,
         found: &mut Counterexample,
     ) -> Result<(), Error> {
         let problem = &named.problem;

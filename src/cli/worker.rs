@@ -8,9 +8,9 @@ use clap::Args;
 use super::context::Context;
 use super::exit::Exit;
 use super::flags::MachineFlags;
-use crate::exec::cluster::{Address, Cluster, Machine, Setup, Worker};
+use crate::error::Error;
+use crate::exec::cluster::{Address, ClusterExecutor, Setup, Worker, WorkerMachine};
 use crate::exec::{ExecError, Executor};
-use crate::judging::Error;
 use crate::model::Isolation;
 
 const EXAMPLES: &str = "\
@@ -47,7 +47,7 @@ impl Work {
         };
         // The worker opens the cache by itself, and can clear it only while nothing else holds it.
         drop(context);
-        let machine = Machine::start(Arc::new(setup)).map_err(|error| match error {
+        let machine = WorkerMachine::start(Arc::new(setup)).map_err(|error| match error {
             ExecError::Unavailable(why) if insists => Error::Judge(format!(
                 "{why}; or let this worker run with less by `--sandbox reduced`"
             )),
@@ -67,9 +67,9 @@ pub fn connect(
     url: &str,
     context: &Context,
     machine: &MachineFlags,
-) -> Result<Arc<dyn Executor>, Error> {
+) -> Result<Box<dyn Executor>, Error> {
     let address = Address::parse(url).map_err(Error::Usage)?;
-    Ok(Arc::new(Cluster::connect(
+    Ok(Box::new(ClusterExecutor::connect(
         &address,
         machine.isolation(),
         context.store.clone(),

@@ -146,6 +146,7 @@ impl Builder {
         check(program)?;
         let installed = self.toolchain(&program.language)?;
         let key = self.key(program, &installed);
+        tracing::debug!(language = program.language, entry = program.entry, %key, "finding or making a build");
         let folder = match self.store.folder(key) {
             Some(folder) => folder,
             None if program.recipe.build.is_empty() => self

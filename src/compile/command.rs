@@ -44,6 +44,7 @@ impl<'a> Context<'a> {
         }
         env.extend(self.variables(&recipe.env));
         Request {
+            cancellation: None,
             command: self.command(template),
             env,
             readable: &self.installed.readable,

@@ -7,7 +7,6 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::document::{At, Document};
-use super::problem::ProblemSpec;
 use super::test_set::Declared;
 use super::values::{List, Score};
 use crate::model::{Aggregation, Group, Member, Points, Test};
@@ -49,17 +48,17 @@ enum Scoring {
 /// The tests in test order, each with its points, and the root group.
 pub fn arrange(
     document: &Document,
-    spec: &ProblemSpec,
+    specs: &[GroupSpec],
+    total: Option<&At<Score>>,
     declared: Vec<Declared>,
 ) -> Result<(Vec<Test>, Group), InputError> {
-    let specs = &spec.group;
     if specs.is_empty() {
-        let total = spec.points.as_ref().map_or(DEFAULT_POINTS, |score| score.0);
+        let total = total.map_or(DEFAULT_POINTS, |score| score.0);
         let tests = declared.into_iter().map(|declared| declared.test);
         return Ok(ungrouped(tests.collect(), total));
     }
     check_dependencies(document, specs, &indices_by_name(document, specs)?)?;
-    let shares = shares(document, spec)?;
+    let shares = shares(document, specs, total)?;
     let members = assign(document, specs, declared)?;
     let (mut tests, mut groups) = (Vec::new(), Vec::new());
     for ((spec, members), points) in specs.iter().zip(members).zip(&shares) {
@@ -210,20 +209,23 @@ fn on_cycle(edges: &[Vec<usize>]) -> Option<usize> {
 }
 
 /// Each group's points.
-fn shares(document: &Document, problem: &ProblemSpec) -> Result<Vec<Points>, InputError> {
-    let specs = &problem.group;
+fn shares(
+    document: &Document,
+    specs: &[GroupSpec],
+    stated_total: Option<&At<Score>>,
+) -> Result<Vec<Points>, InputError> {
     let stated = || specs.iter().filter_map(|spec| spec.points.as_ref());
     let is_extra = |spec: &GroupSpec| spec.sample || spec.exhaustive;
     let only_extras = stated().next().is_none() && specs.iter().all(is_extra);
     let takes_share = |spec: &GroupSpec| spec.points.is_none() && (only_extras || !is_extra(spec));
     let sharers = specs.iter().filter(|spec| takes_share(spec)).count();
     let sum: Points = stated().map(|score| score.0).sum();
-    let total = match &problem.points {
+    let total = match stated_total {
         Some(total) => total.0,
         None if sharers == 0 => sum,
         None => DEFAULT_POINTS,
     };
-    if let Some(at) = problem.points.as_ref().or(stated().next_back())
+    if let Some(at) = stated_total.or(stated().next_back())
         && (sum > total || sharers == 0 && sum != total)
     {
         let cause = format!("the groups' points add up to {sum}, but the problem's are {total}");

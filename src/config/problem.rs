@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::document::{At, Document};
 use super::groups::{GroupSpec, arrange};
-use super::rules::{CheckerSpec, InteractorSpec, IoSpec, ValidatorSpec, rules};
+use super::rules::{CheckerSpec, InteractorSpec, IoSpec, RulesSpec, ValidatorSpec, rules};
 use super::solutions::{SolutionSpec, solutions};
 use super::sources::Sources;
 use super::test_set::{StressSpec, TestsSpec, stress, tests};
@@ -30,33 +30,33 @@ pub struct ProblemSpec {
     /// The default is the folder's name.
     title: Option<String>,
     /// The default is the sum of the groups' points, or 100.
-    pub(super) points: Option<At<Score>>,
+    points: Option<At<Score>>,
     /// The most passes that the checker or interactor program may ask for.
-    pub(super) passes: Option<At<u32>>,
+    passes: Option<At<u32>>,
     board: Option<Board>,
     /// The solution that gives the answers: a source, a folder or an executable.
-    pub(super) reference: Option<At<String>>,
+    reference: Option<At<String>>,
     /// Files that the problem's own programs and solutions may include.
     #[serde(default)]
     shared: Vec<At<String>>,
     #[serde(default)]
-    pub(super) limits: LimitsSpec,
+    limits: LimitsSpec,
     #[serde(default)]
-    pub(super) io: IoSpec,
-    pub(super) checker: Option<CheckerSpec>,
-    pub(super) interactor: Option<InteractorSpec>,
+    io: IoSpec,
+    checker: Option<CheckerSpec>,
+    interactor: Option<InteractorSpec>,
     validator: Option<ValidatorSpec>,
     /// Groups of tests, in the order in which they run.
     #[serde(default)]
-    pub(super) group: Vec<GroupSpec>,
+    group: Vec<GroupSpec>,
     /// Tests that a generator makes, or that are written here.
     #[serde(default)]
-    pub(super) tests: Vec<TestsSpec>,
+    tests: Vec<TestsSpec>,
     #[serde(default)]
-    pub(super) stress: StressSpec,
+    stress: StressSpec,
     /// What each solution is expected to get, by file name.
     #[serde(default)]
-    pub(super) solutions: BTreeMap<At<String>, SolutionSpec>,
+    solutions: BTreeMap<At<String>, SolutionSpec>,
 }
 
 /// Reads `folder/problem.toml` and finds the tests and programs that it speaks of.
@@ -65,11 +65,24 @@ pub fn load_problem(folder: &Path, workspace: &Workspace) -> Result<Problem, Inp
     let spec: ProblemSpec = document.parse()?;
     let blank = blank_problem(folder);
     let sources = Sources::new(&document, &spec.shared)?;
-    let rules = rules(&sources, &spec, workspace.limits)?;
+    let of_rules = RulesSpec {
+        io: &spec.io,
+        passes: spec.passes.clone(),
+        checker: spec.checker.as_ref(),
+        interactor: spec.interactor.as_ref(),
+    };
+    let rules = rules(&sources, of_rules, spec.limits.over(workspace.limits))?;
     let validator = spec.validator.as_ref().map(|spec| spec.load(&sources));
     let validators = Vec::from_iter(validator.transpose()?);
-    let (solutions, reference) = solutions(&sources, &spec, workspace, &blank.id)?;
-    let (tests, scoring) = arrange(&document, &spec, tests(&sources, &spec, &rules)?)?;
+    let (solutions, reference) = solutions(
+        &sources,
+        spec.reference.as_ref(),
+        &spec.solutions,
+        workspace,
+        &blank.id,
+    )?;
+    let declared = tests(&sources, &spec.tests, reference.is_some(), &rules)?;
+    let (tests, scoring) = arrange(&document, &spec.group, spec.points.as_ref(), declared)?;
     let tolerated = spec
         .checker
         .as_ref()
@@ -82,7 +95,7 @@ pub fn load_problem(folder: &Path, workspace: &Workspace) -> Result<Problem, Inp
         validators,
         solutions,
         reference,
-        stress: stress(&sources, &spec)?,
+        stress: stress(&sources, &spec.stress, &spec.tests)?,
         board: spec.board,
         tolerated: tolerated.map(|kinds| kinds.to_vec()).unwrap_or_default(),
         warnings: document.reader.warnings(),

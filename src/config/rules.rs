@@ -6,7 +6,6 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::document::{At, Document};
-use super::problem::ProblemSpec;
 use super::sources::Sources;
 use crate::model::{
     Checker, Comparer, Io, Jury, Limits, MessageRule, Passes, Protocol, RoundTrip, Rules, Source,
@@ -122,14 +121,22 @@ pub struct ValidatorSpec {
     invalid: Vec<String>,
 }
 
+/// The keys of `problem.toml` that say how a test is run and checked.
+pub struct RulesSpec<'a> {
+    pub io: &'a IoSpec,
+    pub passes: Option<At<u32>>,
+    pub checker: Option<&'a CheckerSpec>,
+    pub interactor: Option<&'a InteractorSpec>,
+}
+
 pub fn rules(
     sources: &Sources,
-    spec: &ProblemSpec,
-    defaults: Limits,
+    spec: RulesSpec,
+    limits: Limits,
 ) -> Result<Rules<Source>, InputError> {
     let document = sources.document;
     let mut rules = Rules {
-        limits: spec.limits.over(defaults),
+        limits,
         io: spec.io.load(document)?,
         passes: Passes::UpTo(document.count(&spec.passes, MOST_PASSES)?),
         ..Rules::default()

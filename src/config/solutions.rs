@@ -1,6 +1,7 @@
 //! `reference` and `[solutions]`: the problem's own solutions, and what each should get.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
@@ -11,7 +12,6 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::document::{At, Document};
-use super::problem::ProblemSpec;
 use super::sources::{Sources, find};
 use super::values::{List, ListVisitor, Score};
 use super::{Workspace, visible_entries};
@@ -176,7 +176,8 @@ fn both(first: Expectation, second: Expectation) -> Expectation {
 /// The solutions, the reference first and the rest in natural order, and the reference's index.
 pub fn solutions(
     sources: &Sources,
-    spec: &ProblemSpec,
+    reference: Option<&At<String>>,
+    listed: &BTreeMap<At<String>, SolutionSpec>,
     workspace: &Workspace,
     id: &str,
 ) -> Result<(Vec<Solution>, Option<usize>), InputError> {
@@ -190,10 +191,10 @@ pub fn solutions(
         solutions: Vec::new(),
         taken: Vec::new(),
     };
-    if let Some(name) = &spec.reference {
+    if let Some(name) = reference {
         found.entry(name, find(document, name, name, &places)?);
     }
-    for (name, SolutionSpec(table)) in &spec.solutions {
+    for (name, SolutionSpec(table)) in listed {
         let solution = found.entry(name, find(document, name, name, &places)?);
         table.apply(solution, name, document, workspace)?;
     }
@@ -202,7 +203,7 @@ pub fn solutions(
         found.add_unlisted(folder, "")?;
     }
     let mut solutions = found.solutions;
-    let reference = spec.reference.as_ref().map(|_| 0);
+    let reference = reference.map(|_| 0);
     solutions[usize::from(reference.is_some())..].sort_by(|a, b| natural_order(&a.name, &b.name));
     Ok((solutions, reference))
 }

@@ -7,7 +7,6 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::document::{At, Document};
-use super::problem::ProblemSpec;
 use super::sources::{Sources, check_placeholders};
 use super::values::List;
 use crate::formats::plain::{FoundTest, find_tests};
@@ -68,12 +67,13 @@ impl Declared<'_> {
 /// Every test, in natural order.
 pub fn tests<'a>(
     sources: &Sources,
-    spec: &'a ProblemSpec,
+    specs: &'a [TestsSpec],
+    has_reference: bool,
     rules: &Rules<Source>,
 ) -> Result<Vec<Declared<'a>>, InputError> {
     let document = sources.document;
     let folder = document.folder().join("tests");
-    let mut tests = declared_tests(sources, &spec.tests, &folder)?;
+    let mut tests = declared_tests(sources, specs, &folder)?;
     if folder.exists() {
         add_files(document, &mut tests, find_tests(&folder)?)?;
     }
@@ -83,7 +83,7 @@ pub fn tests<'a>(
     }
     tests.sort_by(|a, b| natural_order(&a.test.name, &b.test.name));
     for declared in &mut tests {
-        settle_answer(document, declared, rules, spec.reference.is_some())?;
+        settle_answer(document, declared, rules, has_reference)?;
     }
     Ok(tests)
 }
@@ -219,14 +219,18 @@ fn settle_answer(
     Ok(())
 }
 
-pub fn stress(sources: &Sources, spec: &ProblemSpec) -> Result<Option<Stress>, InputError> {
-    let largest_size = match &spec.stress.size {
+pub fn stress(
+    sources: &Sources,
+    spec: &StressSpec,
+    tests: &[TestsSpec],
+) -> Result<Option<Stress>, InputError> {
+    let largest_size = match &spec.size {
         None => Stress::DEFAULT_SIZE,
         size => sources.document.count(size, u32::MAX)?.into(),
     };
-    let generations = match &spec.stress.run {
+    let generations = match &spec.run {
         Some(commands) => stated_generations(sources, commands)?,
-        None => seeded_generations(sources, &spec.tests)?,
+        None => seeded_generations(sources, tests)?,
     };
     Ok((!generations.is_empty()).then_some(Stress {
         generations,

@@ -1,138 +1,135 @@
-//! Answers jobs from the store where it can, and stores what another executor finds.
+//! Answers jobs from the store where it can, and stores the results of the others.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{ExecError, Executor, Sink};
-use crate::model::{Digest, Isolation, Job, Task, TestResult, Verdict};
-use crate::store::{ResultLog, Store};
+use super::executor::Executor;
+use super::queue::Ticket;
+use super::sink::{ExecError, Sink};
+use crate::model::{Digest, Job, JobId, TestResult, Verdict};
+use crate::store::Store;
 
-pub struct Cached {
-    pub inner: Arc<dyn Executor>,
-    pub store: Arc<Store>,
-    /// Ignore stored results, and replace them.
-    pub rerun: bool,
+/// What a request does with stored results. Builds are always reused.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Caching {
+    #[default]
+    Reuse,
+    /// Every job runs, and its result replaces the stored one.
+    Replace,
+    /// Nothing is read or stored.
+    Off,
 }
 
-impl Executor for Cached {
-    fn isolation(&self) -> Isolation {
-        self.inner.isolation()
-    }
-
-    fn environment(&self, task: &Task) -> Option<Digest> {
-        self.inner.environment(task)
-    }
-
-    fn execute(&self, jobs: &[Job], sink: &dyn Sink) -> Result<(), ExecError> {
-        let keys = CaseKeys::of(jobs);
-        let mut runs = Vec::new();
-        let mut first = 0;
-        for run in jobs.chunk_by(|a, b| Arc::ptr_eq(&a.task, &b.task)) {
-            runs.push((first..first + run.len(), self.log_of(&run[0].task)));
-            first += run.len();
-        }
-        let serve = |(run, log): &(Range<usize>, Option<ResultLog>)| {
-            let usable = log.as_ref().filter(|_| !self.rerun);
-            let stored = usable.map(ResultLog::load).unwrap_or_default();
-            let mut missed = Vec::new();
-            for index in run.clone() {
-                let hit = stored.get(&keys.get(&jobs[index]));
-                match hit.filter(|result| self.has_files_of(result)).cloned() {
-                    Some(result) => sink.take(
-                        index,
-                        TestResult {
-                            cached: true,
-                            ..result
-                        },
-                    )?,
-                    None => missed.push(index),
-                }
-            }
-            Ok(missed)
-        };
-        let missed: Result<Vec<_>, ExecError> = runs.par_iter().map(serve).collect();
-        let origins = missed?.concat();
-        if origins.is_empty() {
-            return Ok(());
-        }
-        let misses = Misses {
-            store: &self.store,
-            sink,
-            jobs: origins.iter().map(|&index| jobs[index].clone()).collect(),
-            origins,
-            runs,
-            keys,
-        };
-        self.inner.execute(&misses.jobs, &misses)
-    }
-
-    fn cancel(&self) {
-        self.inner.cancel();
+impl Caching {
+    pub fn rerunning_if(rerun: bool) -> Self {
+        if rerun { Self::Replace } else { Self::Reuse }
     }
 }
 
-impl Cached {
-    fn log_of(&self, task: &Task) -> Option<ResultLog<'_>> {
-        let around = self.environment(task)?;
-        Some(self.store.results(Digest::of_value(&(around, task))))
-    }
-
-    fn has_files_of(&self, result: &TestResult) -> bool {
-        let mut files = result.files().iter();
-        files.all(|(_, digest)| self.store.contains(*digest))
-    }
-}
-
-/// The hash of each case, by its address: many jobs share one.
-struct CaseKeys(HashMap<usize, Digest>);
-
-impl CaseKeys {
-    fn of(jobs: &[Job]) -> Self {
-        let mut keys = HashMap::new();
-        for job in jobs {
-            keys.entry(Arc::as_ptr(&job.case).addr())
-                .or_insert_with(|| Digest::of_value(&job.case));
-        }
-        Self(keys)
-    }
-
-    fn get(&self, job: &Job) -> Digest {
-        self.0[&Arc::as_ptr(&job.case).addr()]
-    }
-}
-
-/// The jobs that must run, and the sink that stores their results on the way to the caller's.
-struct Misses<'a> {
-    store: &'a Store,
-    sink: &'a dyn Sink,
+/// Gives `sink` each job's result. Those in the store wait for no other request.
+pub fn execute(
+    executor: &dyn Executor,
+    store: &Arc<Store>,
+    caching: Caching,
+    ticket: &Ticket,
     jobs: Vec<Job>,
-    /// For each job, the caller's index of it.
-    origins: Vec<usize>,
-    /// The caller's indices of each task's jobs, and its log.
-    runs: Vec<(Range<usize>, Option<ResultLog<'a>>)>,
-    keys: CaseKeys,
+    sink: Arc<dyn Sink>,
+) -> Result<(), ExecError> {
+    let enqueue = |jobs: Vec<Job>, sink| {
+        executor.expect(&jobs);
+        executor.queue().run(jobs, sink, ticket)
+    };
+    if caching == Caching::Off {
+        return enqueue(jobs, sink);
+    }
+    let (mut logs, mut first) = (Vec::new(), 0);
+    for run in Job::by_task(&jobs) {
+        let environment = executor.environment(&run[0].task);
+        let log =
+            environment.map(|environment| Digest::of_value(&(environment, run[0].task.key())));
+        logs.push((first..first + run.len(), log));
+        first += run.len();
+    }
+    let serve = |(run, log): &(Range<usize>, Option<Digest>)| {
+        let usable = log.filter(|_| caching == Caching::Reuse);
+        let stored = usable
+            .map(|log| store.results(log).load())
+            .unwrap_or_default();
+        let is_whole =
+            |result: &&TestResult| result.files().iter().all(|(_, file)| store.contains(*file));
+        let mut misses = Vec::new();
+        for id in run.clone().map(JobId) {
+            let case = jobs[id.0].case.key();
+            match stored.get(&case).filter(is_whole).cloned() {
+                Some(result) => sink.take(
+                    id,
+                    TestResult {
+                        cached: true,
+                        ..result
+                    },
+                )?,
+                None => misses.push(Miss {
+                    id,
+                    log: *log,
+                    case,
+                }),
+            }
+        }
+        Ok(misses)
+    };
+    let misses: Result<Vec<_>, ExecError> = logs.par_iter().map(serve).collect();
+    let misses = Vec::from_iter(misses?.into_iter().flatten());
+    tracing::debug!(
+        stored = jobs.len() - misses.len(),
+        to_run = misses.len(),
+        "looked in the store"
+    );
+    let missed = misses.iter().map(|miss| jobs[miss.id.0].clone()).collect();
+    drop(jobs);
+    let store = store.clone();
+    enqueue(
+        missed,
+        Arc::new(StoringSink {
+            store,
+            sink,
+            misses,
+        }),
+    )
 }
 
-impl Sink for Misses<'_> {
-    fn wants(&self, job: usize) -> bool {
-        self.sink.wants(self.origins[job])
+/// A job that must run, and where its result goes.
+struct Miss {
+    /// The caller's.
+    id: JobId,
+    log: Option<Digest>,
+    case: Digest,
+}
+
+/// Stores results on their way to the caller's sink.
+struct StoringSink {
+    store: Arc<Store>,
+    sink: Arc<dyn Sink>,
+    misses: Vec<Miss>,
+}
+
+impl Sink for StoringSink {
+    fn wants(&self, job: JobId) -> bool {
+        self.sink.wants(self.misses[job.0].id)
     }
 
-    fn take(&self, job: usize, result: TestResult) -> Result<(), ExecError> {
-        let index = self.origins[job];
-        let run = self.runs.partition_point(|(run, _)| run.end <= index);
-        if let (_, Some(log)) = &self.runs[run]
+    fn take(&self, job: JobId, result: TestResult) -> Result<(), ExecError> {
+        let Miss { id, log, case } = self.misses[job.0];
+        if let Some(log) = log
             && result.verdict != Verdict::JudgeError
             && !result.transient
         {
             for (_, digest) in result.files() {
                 self.store.persist(*digest)?;
             }
-            log.append(self.keys.get(&self.jobs[job]), &result)?;
+            self.store.results(log).append(case, &result)?;
         }
-        self.sink.take(index, result)
+        self.sink.take(id, result)
     }
 }

@@ -137,13 +137,18 @@ pub struct Unsupported {
 }
 
 impl Unsupported {
+    /// The format of the problem in `folder`, or of the one whose tests it holds.
+    pub fn of(folder: &Path) -> Option<Self> {
+        Self::at(folder).or_else(|| Self::above(folder))
+    }
+
     /// The format of `folder` itself.
     pub fn at(folder: &Path) -> Option<Self> {
         FORMATS.iter().find_map(|format| format.at(folder))
     }
 
     /// The format of the problem whose tests `folder` holds.
-    pub fn above(folder: &Path) -> Option<Self> {
+    fn above(folder: &Path) -> Option<Self> {
         let folder = folder.canonicalize().ok()?;
         let mut subfolders = folder.ancestors().take(DEEPEST_TEST_FOLDER);
         subfolders.find_map(|subfolder| {

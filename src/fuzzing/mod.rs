@@ -8,11 +8,11 @@ use std::io::Cursor;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use crate::check::protocol::{Role, Statement, ruling};
-use crate::check::{Trip, compare};
+use crate::checker::protocol::{Role, Statement, ruling};
+use crate::checker::{Trip, compare};
 use crate::compile::Languages;
 use crate::config::{Workspace, load_problem};
-use crate::intake::Submissions;
+use crate::contest::intake::Submissions;
 use crate::model::{
     Baseline, Comparer, Contest, ContestScoring, MessageRule, Problem, Protocol, RoundTrip,
     TestResult, Tolerance, Verdict,
@@ -54,13 +54,13 @@ fn specs(data: &[u8]) {
 
 /// Kattis and Polygon packages, and plain folders.
 fn packages(data: &[u8]) {
-    let settings = formats::Settings {
+    let loader = formats::Loader {
         limits: BARE.limits,
         languages: &BARE.languages,
-        encoding: None,
+        reader: Default::default(),
         tests_only: false,
     };
-    score(formats::load(folder::spread(data).path(), settings));
+    score(formats::load(folder::spread(data).path(), &loader));
 }
 
 /// A problem that loads holds each of its tests in one group, and can be scored.

@@ -1,46 +1,71 @@
 //! From one solution's results to its judgement. All of it goes in test order, whatever order the runs ended in.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
+use super::keep::keep;
+use super::options::Options;
+use super::scoring::score;
+use super::session::Session;
 use super::skipping::{Skips, Stop};
-use super::{Engine, Entry, Error};
-use crate::check::Audit;
+use super::submission::Submission;
+use crate::checker::Audit;
+use crate::error::Error;
 use crate::model::{Checker, Judgement, PAIRS, Points, TestRecord, TestResult, Verdict};
 use crate::score::fulfilment;
+use crate::store::Store;
 use crate::text::shell_line;
 
-pub(super) type Concluded = Result<Judgement, Error>;
+/// Failures that keep their evidence, over all submissions; each keeps a few whatever their number.
+const EVIDENCE_BUDGET: usize = 5000;
+const LEAST_EVIDENCE: usize = 2;
 
-pub(super) struct Conclusion<'a> {
-    pub engine: &'a Engine,
+/// Makes the judgements of one request.
+pub struct Concluder {
+    store: Arc<Store>,
+    options: Options,
     pub stop: Stop,
     /// How many of a solution's failures keep their evidence.
-    pub most_evidence: usize,
+    most_evidence: usize,
     /// An audit may take tens of megabytes, so large ones take turns with one, however many cores there are.
-    pub large_audit: Mutex<Audit>,
+    large_audit: Mutex<Audit>,
 }
 
-impl Conclusion<'_> {
-    /// For a solution that can't run at all.
-    pub fn refused(&self, entry: &Entry, refusal: TestResult) -> Concluded {
-        let mut judgement = blank(entry, refusal.verdict, refusal.message);
-        let check = |expected| fulfilment(expected, &judgement, false);
-        judgement.expectation = entry.expected.map(check);
-        Ok(judgement)
+impl Concluder {
+    pub fn new(session: &Session, stop: Stop, submissions: usize) -> Self {
+        Self {
+            store: session.store.clone(),
+            options: session.options.clone(),
+            stop,
+            most_evidence: (EVIDENCE_BUDGET / submissions.max(1)).max(LEAST_EVIDENCE),
+            large_audit: Mutex::default(),
+        }
     }
 
-    /// `results` are by position among the chosen tests. A problem's grader scores the judgement later.
-    pub fn of(&self, entry: &Entry, results: Vec<Option<TestResult>>) -> Concluded {
-        let mut judgement = blank(entry, Verdict::Accepted, String::new());
-        let walk = self.walk(entry, results, &mut judgement);
+    /// For a solution that can't run at all.
+    pub fn refused(&self, submission: &Submission, refusal: TestResult) -> Judgement {
+        let mut judgement = blank(submission, refusal.verdict, refusal.message);
+        let root = &submission.problem.problem.scoring;
+        let check = |expected| fulfilment(expected, root, &judgement, false);
+        judgement.expectation = submission.expected.as_ref().map(check);
+        judgement
+    }
+
+    /// `results` are by index into the problem's tests. A problem's grader scores the judgement later.
+    pub fn conclude(
+        &self,
+        submission: &Submission,
+        results: Vec<Option<TestResult>>,
+    ) -> Result<Judgement, Error> {
+        let mut judgement = blank(submission, Verdict::Accepted, String::new());
+        let walk = self.walk(submission, results, &mut judgement);
         let first_failure = judgement.failures().next().map(|record| {
             let name = &judgement.test(record).name;
-            let tests = walk.accomplice.into_iter().chain([record.test]);
+            let tests = walk.conflicting_test.into_iter().chain([record.test]);
             let message = format!("test {name}: {}", record.result.message);
             (
                 record.result.verdict,
                 message,
-                self.repeat_command(entry, tests),
+                self.repeat_command(submission, tests),
             )
         });
         if let Some(failure) = first_failure {
@@ -49,11 +74,11 @@ impl Conclusion<'_> {
             judgement.verdict = Verdict::Skipped;
             judgement.message = "not all of its tests were run".into();
         }
-        if entry.problem.grader.is_none() {
-            self.engine.score(entry, &mut judgement);
+        if submission.problem.grader.is_none() {
+            score(&self.options, submission, &mut judgement);
             judgement.expectation.take_if(|_| walk.unfinished);
         }
-        self.engine.keep(&judgement)?;
+        keep(&self.store, &self.options, &judgement)?;
         self.slim(&mut judgement);
         Ok(judgement)
     }
@@ -61,11 +86,11 @@ impl Conclusion<'_> {
     /// Fills in the judgement's tests: skips what failures made needless, and audits round trips.
     fn walk(
         &self,
-        entry: &Entry,
+        submission: &Submission,
         mut results: Vec<Option<TestResult>>,
         judgement: &mut Judgement,
     ) -> Walk {
-        let problem = entry.problem;
+        let problem = &submission.problem;
         let is_large = |result: &TestResult| result.file(PAIRS).is_some();
         let turn = || {
             self.large_audit
@@ -82,11 +107,11 @@ impl Conclusion<'_> {
         };
         let mut walk = Walk::default();
         let mut skips = Skips::default();
-        results.resize(problem.tests.len(), None);
-        judgement.tests.reserve_exact(results.len());
-        for (chosen, result) in problem.tests.iter().zip(results) {
+        results.resize(problem.problem.tests.len(), None);
+        judgement.tests.reserve_exact(problem.tests.len());
+        for chosen in &problem.tests {
             let test = chosen.index;
-            let mut result = match (result, &chosen.case) {
+            let mut result = match (results[test].take(), &chosen.case) {
                 _ if test < skips.resume_at => TestResult::new(Verdict::Skipped, ""),
                 (Some(result), _) => result,
                 (None, Err(why)) => TestResult::judge_error(why),
@@ -100,19 +125,19 @@ impl Conclusion<'_> {
                 .as_mut()
                 .filter(|_| result.verdict == Verdict::Accepted)
             {
-                let pairs = self.engine.store.pairs_of(&result);
+                let pairs = self.store.pairs_of(&result);
                 match pairs.map(|pairs| audit.add(test, name, &pairs)) {
                     Ok(None) => {}
                     Ok(Some(conflict)) => {
                         (result.verdict, result.message) = (Verdict::WrongAnswer, conflict.message);
                         if !skips.has_failed && conflict.earlier_test != test {
-                            walk.accomplice = Some(conflict.earlier_test);
+                            walk.conflicting_test = Some(conflict.earlier_test);
                         }
                     }
                     Err(error) => result = TestResult::judge_error(error),
                 }
             }
-            skips.follow(self.stop, entry, test, &result);
+            skips.follow(self.stop, submission, test, &result);
             judgement.tests.push(TestRecord {
                 test,
                 points: Points::ZERO,
@@ -124,7 +149,11 @@ impl Conclusion<'_> {
         walk
     }
 
-    fn repeat_command(&self, entry: &Entry, tests: impl Iterator<Item = usize>) -> Option<String> {
+    fn repeat_command(
+        &self,
+        submission: &Submission,
+        tests: impl Iterator<Item = usize>,
+    ) -> Option<String> {
         let operand = |word: &str| {
             if word.starts_with('-') {
                 format!("./{word}")
@@ -132,10 +161,14 @@ impl Conclusion<'_> {
                 word.into()
             }
         };
+        // A contestant's file may lie in a zip.
+        if submission.contestant.is_some() {
+            return None;
+        }
         let mut words = vec!["judge".into(), "run".into()];
-        words.extend([&entry.problem.address, entry.address.as_ref()?].map(|word| operand(word)));
+        words.extend([&submission.problem.address, &submission.name].map(|word| operand(word)));
         let mut exhaustive = false;
-        for test in tests.map(|index| &entry.problem.problem.tests[index]) {
+        for test in tests.map(|index| &submission.problem.problem.tests[index]) {
             let pattern = globset::escape(&test.name).replace('\\', r"\\");
             match pattern.starts_with('-') {
                 true => words.push(format!("--test={pattern}")),
@@ -144,9 +177,7 @@ impl Conclusion<'_> {
             exhaustive |= test.exhaustive;
         }
         words.extend(exhaustive.then(|| "--exhaustive".into()));
-        Some(shell_line(
-            words.iter().chain(&self.engine.options.repeat_flags),
-        ))
+        Some(shell_line(words.iter().chain(&self.options.repeat_flags)))
     }
 
     /// Drops what no report shows.
@@ -173,27 +204,25 @@ struct Walk {
     /// Ctrl-C came before some test had run.
     unfinished: bool,
     /// The earlier test that the first failure conflicts with.
-    accomplice: Option<usize>,
+    conflicting_test: Option<usize>,
 }
 
-fn blank(entry: &Entry, verdict: Verdict, message: String) -> Judgement {
-    let snapshot = entry.snapshot.as_ref().ok();
+fn blank(submission: &Submission, verdict: Verdict, message: String) -> Judgement {
     Judgement {
-        problem: entry.problem.problem.clone(),
-        solution: entry.name.clone(),
-        contestant: entry.contestant.clone(),
-        language: snapshot.map(|snapshot| snapshot.program.language.clone()),
+        submission: submission.id,
+        problem: submission.problem.outline.clone(),
+        solution: submission.name.clone(),
+        contestant: submission.contestant.clone(),
+        language: submission.program().map(|program| program.language.clone()),
         verdict,
         points: Points::ZERO,
-        max_points: entry.problem.problem.max_points(),
+        max_points: submission.problem.problem.max_points(),
         grade: verdict,
         missed_tests: 0,
         cut_short: None,
         message,
-        notes: snapshot
-            .map(|snapshot| snapshot.notes.clone())
-            .unwrap_or_default(),
-        limits: entry.limits(),
+        notes: submission.notes.clone(),
+        limits: submission.limits(),
         expectation: None,
         round_trip: None,
         groups: Vec::new(),

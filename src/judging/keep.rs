@@ -3,41 +3,41 @@
 use std::fs::{self, File};
 use std::io;
 
-use super::{Engine, Error};
+use super::options::Options;
+use crate::error::Error;
 use crate::model::{Judgement, PAIRS};
+use crate::store::Store;
 use crate::text::{one_line, shorten};
 
 /// Characters of a name that are kept, so that it fits a file name's 255 bytes in most scripts.
 const LONGEST_NAME: usize = 80;
 
-impl Engine {
-    pub(super) fn keep(&self, judgement: &Judgement) -> Result<(), Error> {
-        let Some(mut root) = self.options.keep.clone() else {
-            return Ok(());
-        };
-        let owners = judgement
-            .contestant
+pub fn keep(store: &Store, options: &Options, judgement: &Judgement) -> Result<(), Error> {
+    let Some(mut root) = options.keep.clone() else {
+        return Ok(());
+    };
+    let owners = judgement
+        .contestant
+        .iter()
+        .chain([&judgement.problem.id, &judgement.solution]);
+    root.extend(owners.map(|name| folder_name(name.trim_start_matches("./"))));
+    for record in &judgement.tests {
+        let mut folder = root.clone();
+        folder.extend(judgement.test(record).name.split('/').map(folder_name));
+        for (name, digest) in record
+            .result
+            .files()
             .iter()
-            .chain([&judgement.problem.id, &judgement.solution]);
-        root.extend(owners.map(|name| folder_name(name.trim_start_matches("./"))));
-        for record in &judgement.tests {
-            let mut folder = root.clone();
-            folder.extend(judgement.test(record).name.split('/').map(folder_name));
-            for (name, digest) in record
-                .result
-                .files()
-                .iter()
-                .filter(|(name, _)| name != PAIRS)
-            {
-                let path = folder.join(folder_name(name));
-                let mut content = self.store.get(*digest)?;
-                fs::create_dir_all(&folder)
-                    .and_then(|()| io::copy(&mut content, &mut File::create(&path)?))
-                    .map_err(Error::writing(&path))?;
-            }
+            .filter(|(name, _)| name != PAIRS)
+        {
+            let path = folder.join(folder_name(name));
+            let mut content = store.get(*digest)?;
+            fs::create_dir_all(&folder)
+                .and_then(|()| io::copy(&mut content, &mut File::create(&path)?))
+                .map_err(Error::writing(&path))?;
         }
-        Ok(())
     }
+    Ok(())
 }
 
 /// One path component that stands for `name` and leads nowhere else.

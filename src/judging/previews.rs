@@ -1,38 +1,42 @@
 //! The heads of tests' files, for reports that show accepted tests too.
 
 use std::io::{Read, Seek, SeekFrom};
+use std::sync::Arc;
 
-use super::{Engine, Prepared};
+use super::prepared::PreparedProblem;
+use super::session::Session;
 use crate::model::{Digest, Excerpt, Judgement, Preview, Report};
 
-impl Engine {
-    /// The report of these judgements, with what was noticed in preparing their problems.
-    pub fn report_of(&self, problems: &[Prepared], judgements: Vec<Judgement>) -> Report {
-        let shown = problems.iter().filter(|_| self.options.shows_everything);
-        let previews = shown.map(|prepared| {
-            let previews = prepared.tests.iter().filter_map(|chosen| {
-                let case = chosen.case.as_ref().ok()?;
-                let (input, answer) = (self.head(case.input)?, self.head(case.answer));
-                Some((chosen.index, Preview { input, answer }))
-            });
-            (prepared.problem.id.clone(), previews.collect())
+/// The report of these judgements, with what was noticed in preparing their problems.
+pub fn report_of(
+    session: &Session,
+    problems: &[Arc<PreparedProblem>],
+    judgements: Vec<Judgement>,
+) -> Report {
+    let shown = problems.iter().filter(|_| session.options.shows_everything);
+    let previews = shown.map(|prepared| {
+        let previews = prepared.tests.iter().filter_map(|chosen| {
+            let case = chosen.case.as_ref().ok()?;
+            let (input, answer) = (head(session, case.input)?, head(session, case.answer));
+            Some((chosen.index, Preview { input, answer }))
         });
-        let mut report = Report {
-            judgements,
-            previews: previews.collect(),
-            ..self.report()
-        };
-        report
-            .findings
-            .extend(problems.iter().flat_map(|p| p.findings.clone()));
-        report
-    }
+        (prepared.problem.id.clone(), previews.collect())
+    });
+    let mut report = Report {
+        judgements,
+        previews: previews.collect(),
+        ..session.report()
+    };
+    report
+        .findings
+        .extend(problems.iter().flat_map(|p| p.findings.clone()));
+    report
+}
 
-    fn head(&self, file: Option<Digest>) -> Option<Excerpt> {
-        let mut content = self.store.get(file?).ok()?;
-        let mut head = Vec::new();
-        let mut capped = content.by_ref().take(Excerpt::MOST_BYTES as u64);
-        capped.read_to_end(&mut head).ok()?;
-        Some(Excerpt::new(&head, content.seek(SeekFrom::End(0)).ok()?))
-    }
+fn head(session: &Session, file: Option<Digest>) -> Option<Excerpt> {
+    let mut content = session.store.get(file?).ok()?;
+    let mut head = Vec::new();
+    let mut capped = content.by_ref().take(Excerpt::MOST_BYTES as u64);
+    capped.read_to_end(&mut head).ok()?;
+    Some(Excerpt::new(&head, content.seek(SeekFrom::End(0)).ok()?))
 }

@@ -1,31 +1,29 @@
 //! `judge run`: these solutions on this problem.
 
-use super::{Engine, Entry, Error, Named};
-use crate::model::{Report, Source};
+use super::prepare::prepare;
+use super::previews::report_of;
+use super::programs::solution_snapshot;
+use super::request::judge_all;
+use super::session::Session;
+use super::submission::Submission;
+use crate::error::Error;
+use crate::model::{LoadedProblem, Report, Source};
 
 /// Each solution comes with the name that the user gave it by.
 pub fn run(
-    engine: &Engine,
-    problem: Named,
+    session: &Session,
+    problem: LoadedProblem,
     solutions: &[(String, Source)],
 ) -> Result<Report, Error> {
     // Before the tests are made, which may take long: a mistyped solution should fail at once.
     let snapshots = solutions
         .iter()
-        .map(|(_, source)| engine.snapshot(&problem.problem, source));
+        .map(|(_, source)| solution_snapshot(session, &problem.problem, source));
     let snapshots = snapshots.collect::<Result<Vec<_>, _>>()?;
-    let prepared = engine.prepare(vec![problem])?;
-    let entries = solutions
-        .iter()
-        .zip(snapshots)
-        .map(|((name, _), snapshot)| Entry {
-            problem: &prepared[0],
-            name: name.clone(),
-            address: Some(name.clone()),
-            contestant: None,
-            snapshot: Ok(snapshot),
-            expected: None,
-        });
-    let judgements = engine.judge(&entries.collect::<Vec<_>>())?;
-    Ok(engine.report_of(&prepared, judgements))
+    let prepared = prepare(session, vec![problem])?;
+    let submissions = solutions.iter().zip(snapshots);
+    let submissions = submissions
+        .map(|((name, _), snapshot)| Submission::of_program(session, &prepared[0], name, snapshot));
+    let judgements = judge_all(session, submissions.collect())?;
+    Ok(report_of(session, &prepared, judgements))
 }

@@ -2,7 +2,7 @@
 
 use globset::{Glob, GlobSet};
 
-use super::Error;
+use crate::error::Error;
 use crate::model::Problem;
 
 #[derive(Clone, Debug, Default)]

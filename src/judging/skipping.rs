@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Entry;
+use super::submission::Submission;
 use crate::model::{Aggregation, CutShort, TestResult, Verdict};
 use crate::score::failure_decides;
 
@@ -14,7 +14,7 @@ const MOST_LATE_GROUPS: usize = 8;
 
 /// When a solution's judging ends early, besides where its problem's groups say so.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Stop {
+pub enum Stop {
     Never,
     AtFailure,
     AtTimeout,
@@ -26,11 +26,11 @@ pub(super) enum Stop {
 
 impl Stop {
     /// The index of the first test that is still needed after this result, whatever came before it.
-    pub fn resumption(self, entry: &Entry, test: usize, verdict: Verdict) -> usize {
+    pub fn resumption(self, submission: &Submission, test: usize, verdict: Verdict) -> usize {
         match (self, verdict) {
             _ if !verdict.is_failure() => test + 1,
             (Self::AtFailure, _) | (Self::AtTimeout, Verdict::TimeLimit) => usize::MAX,
-            _ => entry.problem.resume[test],
+            _ => submission.problem.resume[test],
         }
     }
 }
@@ -47,17 +47,25 @@ pub(super) struct Skips {
 }
 
 impl Skips {
-    pub fn follow(&mut self, stop: Stop, entry: &Entry, test: usize, result: &TestResult) {
+    pub fn follow(
+        &mut self,
+        stop: Stop,
+        submission: &Submission,
+        test: usize,
+        result: &TestResult,
+    ) {
         if !result.verdict.is_failure() {
             return;
         }
-        let (problem, verdict) = (&entry.problem.problem, result.verdict);
+        let (problem, verdict) = (&submission.problem.problem, result.verdict);
         let is_first = !std::mem::replace(&mut self.has_failed, true);
-        self.resume_at = stop.resumption(entry, test, verdict);
+        self.resume_at = stop.resumption(submission, test, verdict);
         let decides =
             |expected| failure_decides(expected, &problem.scoring, test, verdict, is_first);
         let ends = match stop {
-            Stop::AsChecked { fail_fast } => fail_fast && entry.expected.is_none_or(decides),
+            Stop::AsChecked { fail_fast } => {
+                fail_fast && submission.expected.as_ref().is_none_or(decides)
+            }
             _ => self.resume_at == usize::MAX,
         };
         if ends {
@@ -66,26 +74,29 @@ impl Skips {
             && verdict == Verdict::TimeLimit
             && problem.states_no_time_limit
         {
-            self.count_timeout(entry, test, result);
+            self.count_timeout(submission, test, result);
         }
     }
 
-    fn count_timeout(&mut self, entry: &Entry, test: usize, result: &TestResult) {
+    fn count_timeout(&mut self, submission: &Submission, test: usize, result: &TestResult) {
         // Limits are added up, not measurements, so that every run skips the same tests.
-        let limits = entry.limits();
+        let limits = submission.limits();
         let was_busy = result.usage().cpu() >= limits.time;
         self.waited += if was_busy { limits.time } else { limits.wall() };
-        let is_forbidden = (entry.expected).is_some_and(|e| e.forbids(test, Verdict::TimeLimit));
+        let is_forbidden = submission
+            .expected
+            .as_ref()
+            .is_some_and(|e| e.forbids(test, Verdict::TimeLimit));
         if self.waited < PATIENCE && !is_forbidden {
             return;
         }
         self.late_groups += 1;
-        let root = &entry.problem.problem.scoring;
+        let root = &submission.problem.problem.scoring;
         let group = match root.holding(test) {
             Some(group) if self.late_groups <= MOST_LATE_GROUPS && !is_forbidden => group,
             _ => root,
         };
-        let chosen = &entry.problem.tests;
+        let chosen = &submission.problem.tests;
         let next = chosen.get(chosen.partition_point(|chosen| chosen.index < self.resume_at));
         if next.is_some_and(|next| next.index < group.end()) {
             let is_lost = matches!(
@@ -106,7 +117,7 @@ impl Skips {
 pub(super) struct Needless {
     /// By test index, what single failures have ruled out; empty until the first.
     ruled_out: Vec<bool>,
-    /// What the results before the position `followed`, which have all come, rule out together.
+    /// What the results of the first `followed` selected tests, which have all come, rule out together.
     skips: Skips,
     followed: usize,
 }
@@ -116,29 +127,36 @@ impl Needless {
         test < self.skips.resume_at || self.ruled_out.get(test) == Some(&true)
     }
 
-    /// `results` are by position among the chosen tests, and the one at `position` is new.
+    /// `results` are by index into the problem's tests, and that of `test` is new.
     pub fn add(
         &mut self,
         stop: Stop,
-        entry: &Entry,
+        submission: &Submission,
         results: &[Option<TestResult>],
-        position: usize,
+        test: usize,
     ) {
-        let (chosen, count) = (&entry.problem.tests, entry.problem.problem.tests.len());
-        let test = chosen[position].index;
-        if let Some(result) = results[position].as_ref().filter(|_| !self.contains(test)) {
-            let end = stop.resumption(entry, test, result.verdict).min(count);
+        let (chosen, count) = (
+            &submission.problem.tests,
+            submission.problem.problem.tests.len(),
+        );
+        if let Some(result) = results[test].as_ref().filter(|_| !self.contains(test)) {
+            let end = stop.resumption(submission, test, result.verdict).min(count);
             if end > test + 1 {
                 self.ruled_out.resize(count, false);
                 self.ruled_out[test + 1..end].fill(true);
             }
         }
         while let Some(next) = chosen.get(self.followed) {
-            match (&results[self.followed], &next.case) {
+            match (&results[next.index], &next.case) {
                 _ if next.index < self.skips.resume_at => {}
-                (Some(result), _) => self.skips.follow(stop, entry, next.index, result),
+                (Some(result), _) => self.skips.follow(stop, submission, next.index, result),
                 (None, Err(why)) => {
-                    (self.skips).follow(stop, entry, next.index, &TestResult::judge_error(why));
+                    (self.skips).follow(
+                        stop,
+                        submission,
+                        next.index,
+                        &TestResult::judge_error(why),
+                    );
                 }
                 (None, Ok(_)) => break,
             }

@@ -4,8 +4,12 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::prepared::PreparedProblem;
+use super::request::judge_until;
+use super::session::Session;
 use super::skipping::Stop;
-use super::{Engine, Error, Prepared};
+use super::submission::Submission;
+use crate::error::Error;
 use crate::model::{Finding, Judgement, Scope, Severity, TestRecord, TimeInference, Verdict};
 use crate::text::units;
 
@@ -23,73 +27,71 @@ struct Trial {
     problem: usize,
     solution: usize,
     /// With only the tests on which its time counts, and the limit that it was last tried under.
-    prepared: Prepared,
+    prepared: PreparedProblem,
     judgement: Option<Judgement>,
 }
 
-impl Engine {
-    /// Then narrows those problems, which came with all their tests, to the selection.
-    pub(super) fn infer_time_limits(&self, all: &mut [Prepared]) -> Result<(), Error> {
-        let mut trials = Vec::new();
-        for (problem, prepared) in all.iter().enumerate() {
-            let inference = prepared.problem.time_inference.iter();
-            for (solution, scope) in inference.flat_map(|inference| &inference.timed) {
-                let mut prepared = prepared.clone();
-                if let Scope::Tests(tests) = scope {
-                    prepared.narrow(tests);
-                }
-                trials.push(Trial {
-                    problem,
-                    solution: *solution,
-                    prepared,
-                    judgement: None,
-                });
+/// Then narrows those problems, which came with all their tests, to the selection.
+pub fn infer_time_limits(session: &Session, all: &mut [PreparedProblem]) -> Result<(), Error> {
+    let mut trials = Vec::new();
+    for (problem, prepared) in all.iter().enumerate() {
+        let inference = prepared.problem.time_inference.iter();
+        for (solution, scope) in inference.flat_map(|inference| &inference.timed) {
+            let mut prepared = prepared.clone();
+            if let Scope::Tests(tests) = scope {
+                prepared.narrow(tests);
             }
+            trials.push(Trial {
+                problem,
+                solution: *solution,
+                prepared,
+                judgement: None,
+            });
         }
-        self.run_trials(trials.iter_mut(), FIRST_LIMIT)?;
-        self.run_trials(trials.iter_mut(), SECOND_LIMIT)?;
-        let is_slow = |trial: &&Trial| trial.slowest().is_some_and(|(time, _)| time > FIRST_LIMIT);
-        let slow: HashSet<usize> = trials.iter().filter(is_slow).map(|t| t.problem).collect();
-        let of_slow = trials.iter_mut().filter(|t| slow.contains(&t.problem));
-        self.run_trials(of_slow, LAST_LIMIT)?;
-        for (index, prepared) in all.iter_mut().enumerate() {
-            let Some(inference) = prepared.problem.time_inference.clone() else {
-                continue;
-            };
-            let own: Vec<Trial> = trials.extract_if(.., |t| t.problem == index).collect();
-            prepared.settle_time_limit(&inference, &own);
-            prepared.narrow(&self.options.selection.of(&prepared.problem));
-            if !self.options.selection.is_filtered() && !self.options.fail_fast {
-                let carried = own.into_iter().filter_map(|t| prepared.carry_over(t));
-                prepared.measured = carried.collect();
-            }
-        }
-        Ok(())
     }
+    run_trials(session, trials.iter_mut(), FIRST_LIMIT)?;
+    run_trials(session, trials.iter_mut(), SECOND_LIMIT)?;
+    let is_slow = |trial: &&Trial| trial.slowest().is_some_and(|(time, _)| time > FIRST_LIMIT);
+    let slow: HashSet<usize> = trials.iter().filter(is_slow).map(|t| t.problem).collect();
+    let of_slow = trials.iter_mut().filter(|t| slow.contains(&t.problem));
+    run_trials(session, of_slow, LAST_LIMIT)?;
+    for (index, prepared) in all.iter_mut().enumerate() {
+        let Some(inference) = prepared.problem.time_inference.clone() else {
+            continue;
+        };
+        let own: Vec<Trial> = trials.extract_if(.., |t| t.problem == index).collect();
+        prepared.settle_time_limit(&inference, &own);
+        prepared.narrow(&session.options.selection.of(&prepared.problem));
+        if !session.options.selection.is_filtered() && !session.options.fail_fast {
+            let carried = own.into_iter().filter_map(|t| prepared.carry_over(t));
+            prepared.measured = carried.collect();
+        }
+    }
+    Ok(())
+}
 
-    fn run_trials<'a>(
-        &self,
-        trials: impl Iterator<Item = &'a mut Trial>,
-        limit: Duration,
-    ) -> Result<(), Error> {
-        let mut open: Vec<_> = trials.filter(|t| t.needs_more_time()).collect();
-        for trial in &mut open {
-            trial.prepared.rules.limits.time = limit;
-        }
-        let entries = open.iter().map(|trial| {
-            let solution = &trial.prepared.problem.solutions[trial.solution];
-            self.own_entry(&trial.prepared, solution)
-        });
-        let entries = entries.collect::<Result<Vec<_>, _>>()?;
-        let judgements = self.judge_as("timing", &entries, Stop::AtTimeout)?;
-        if self.is_interrupted() {
-            return Err(Error::Interrupted);
-        }
-        for (trial, judgement) in open.into_iter().zip(judgements) {
-            trial.judgement = Some(judgement);
-        }
-        Ok(())
+fn run_trials<'a>(
+    session: &Session,
+    trials: impl Iterator<Item = &'a mut Trial>,
+    limit: Duration,
+) -> Result<(), Error> {
+    let mut open: Vec<_> = trials.filter(|t| t.needs_more_time()).collect();
+    for trial in &mut open {
+        trial.prepared.rules.limits.time = limit;
     }
+    let submissions = open.iter().map(|trial| {
+        let solution = &trial.prepared.problem.solutions[trial.solution];
+        Submission::of_solution(session, &trial.prepared.clone().into(), solution)
+    });
+    let submissions = submissions.collect::<Result<Vec<_>, _>>()?;
+    let judgements = judge_until(session, "timing", submissions, Stop::AtTimeout)?;
+    if session.is_interrupted() {
+        return Err(Error::Interrupted);
+    }
+    for (trial, judgement) in open.into_iter().zip(judgements) {
+        trial.judgement = Some(judgement);
+    }
+    Ok(())
 }
 
 impl Trial {
@@ -120,7 +122,7 @@ impl Trial {
     }
 }
 
-impl Prepared {
+impl PreparedProblem {
     fn settle_time_limit(&mut self, inference: &TimeInference, trials: &[Trial]) {
         let advice = "--time-limit sets another";
         let mut found = Vec::new();
@@ -159,7 +161,6 @@ impl Prepared {
         let factor = trial.time_factor()?;
         let mut judgement = trial.judgement?;
         judgement.limits.time = self.rules.limits.time.mul_f64(factor);
-        judgement.problem = self.problem.clone();
         let usage = judgement.usage();
         let fits = trial.prepared.tests.len() == self.tests.len()
             && judgement.expectation.is_some()

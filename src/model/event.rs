@@ -1,16 +1,33 @@
-//! What a command tells its reporter as it goes. What it found comes at the end, as a `Report`.
+//! What a request tells its listener as it goes.
 
-#[derive(Clone, Copy)]
-pub enum Event<'a> {
-    /// A stage of this many jobs begins.
-    Stage {
-        name: &'a str,
-        jobs: usize,
+use super::{SubmissionId, Usage, Verdict};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// A stage of this many steps begins.
+    StageStarted {
+        name: &'static str,
+        steps: usize,
     },
-    JobFinished,
+    /// A step of the stage is over, or was skipped.
+    StepFinished,
     StageFinished,
+    /// Tests finish in any order. The judgement may yet skip or overrule this result.
+    TestFinished {
+        submission: SubmissionId,
+        /// An index into the problem's tests.
+        test: usize,
+        verdict: Verdict,
+        usage: Usage,
+    },
 }
 
-pub trait Reporter: Sync {
-    fn on(&self, event: Event);
+/// Hears events, from any thread.
+pub trait Listener: Send + Sync {
+    fn hear(&self, event: Event);
+
+    /// Passing events on to one that isn't would only cost time.
+    fn is_listening(&self) -> bool {
+        true
+    }
 }

@@ -1,17 +1,22 @@
 //! The unit of work. It names files by hash, so it serves as a cache key and as a queue message.
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Comparer, Digest, Jury, Limits, Points, Program, Rules, Scale};
+use super::{Comparer, Digest, Jury, Keyed, Limits, Points, Program, Rules, Scale};
 
+/// Tells the jobs that were queued together apart: it counts them from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct JobId(pub usize);
+
+/// A task on a case.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
     /// Shared by all tests of one solution.
-    pub task: Arc<Task>,
+    pub task: Keyed<Task>,
     /// Shared by all solutions on one test.
-    pub case: Arc<Case>,
+    pub case: Keyed<Case>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -72,10 +77,23 @@ pub struct Case {
     pub worth: Points,
 }
 
+impl Job {
+    /// The runs of neighbours that have the same task.
+    pub fn by_task(jobs: &[Self]) -> impl Iterator<Item = &[Self]> {
+        jobs.chunk_by(|a, b| a.task.key() == b.task.key())
+    }
+}
+
 impl Task {
+    /// The ids of its programs' languages.
+    pub fn languages(&self) -> BTreeSet<String> {
+        let programs = self.programs().into_iter();
+        programs.map(|program| program.language.clone()).collect()
+    }
+
     /// Every file that it needs to run on these cases.
     #[cfg(feature = "cluster")]
-    pub fn files_with(&self, cases: &[Arc<Case>]) -> Vec<Digest> {
+    pub fn files_with(&self, cases: &[Keyed<Case>]) -> Vec<Digest> {
         let of_programs = self
             .programs()
             .into_iter()

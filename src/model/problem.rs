@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::validator::Validator;
 use super::{
-    Expectation, Generation, Group, Jury, Objective, Overlay, Points, Rules, Scope, Source, Test,
-    Verdict,
+    Expectation, Generation, Group, Objective, Overlay, Points, Rules, Scope, Source, Test, Verdict,
 };
 
+/// All that is known of a problem before any file is read or any program is run.
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
     pub id: String,
@@ -47,6 +48,12 @@ pub struct Problem {
     pub imported: bool,
     /// Its format lets test files have Windows line ends, which its validators reject on Linux.
     pub allows_crlf: bool,
+}
+
+/// A problem, and the id or path by which a command named it.
+pub struct LoadedProblem {
+    pub address: String,
+    pub problem: Problem,
 }
 
 /// How `judge check` spoils a good output to try a checker.
@@ -103,15 +110,6 @@ pub struct Solution {
     pub expected_exhaustively: Option<Expectation>,
     /// It may time out on no test, so a time limit must leave it room.
     pub sets_time_limit: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct Validator {
-    /// Tests may give it arguments by this name.
-    pub name: String,
-    pub jury: Jury<Source>,
-    /// Inputs that it must reject.
-    pub invalid: Vec<String>,
 }
 
 /// The limit is the slowest time × `multiplier`, rounded up to a multiple of `resolution`.

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::{
-    Excerpt, Isolation, Limits, Objective, Points, Problem, Standings, Test, TestResult, Usage,
-    Verdict,
+    Excerpt, Isolation, Limits, Objective, Points, Problem, ProblemOutline, Standings, TestOutline,
+    TestResult, Usage, Verdict,
 };
 
 #[derive(Clone, Debug)]
@@ -33,10 +35,15 @@ pub struct Preview {
     pub answer: Option<Excerpt>,
 }
 
-/// One solution on one problem.
-#[derive(Clone, Debug)]
+/// Tells the submissions to one judge apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SubmissionId(pub usize);
+
+/// What one submission got. It is plain data, which can be stored and shown without the problem's files.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Judgement {
-    pub problem: Arc<Problem>,
+    pub submission: SubmissionId,
+    pub problem: Arc<ProblemOutline>,
     pub solution: String,
     pub contestant: Option<String>,
     /// The language's id, where it could be told.
@@ -67,7 +74,7 @@ pub struct Judgement {
     pub repeat: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum CutShort {
     AtFailure,
     /// It timed out too often to wait for the rest.
@@ -76,7 +83,7 @@ pub enum CutShort {
     },
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TestRecord {
     /// An index into the problem's tests.
     pub test: usize,
@@ -84,7 +91,7 @@ pub struct TestRecord {
     pub result: TestResult,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GroupScore {
     pub name: String,
     pub grade: Verdict,
@@ -94,14 +101,14 @@ pub struct GroupScore {
     pub blocked_by: Option<String>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Fulfilment {
     pub expected: String,
     /// Why it is not as expected, if it isn't.
     pub unmet: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RoundTripCount {
     pub distinct_cases: usize,
     pub distinct_messages: usize,
@@ -194,6 +201,14 @@ impl Finding {
         }
     }
 
+    /// A warning about the problem that was judged.
+    pub fn about(judgement: &Judgement, message: String) -> Self {
+        Self {
+            problem: judgement.problem.id.clone(),
+            ..Self::general(message)
+        }
+    }
+
     pub fn new(problem: &Problem, severity: Severity, message: impl Into<String>) -> Self {
         Self {
             problem: problem.id.clone(),
@@ -204,7 +219,7 @@ impl Finding {
 }
 
 impl Judgement {
-    pub fn test(&self, record: &TestRecord) -> &Test {
+    pub fn test(&self, record: &TestRecord) -> &TestOutline {
         &self.problem.tests[record.test]
     }
 

@@ -1,8 +1,11 @@
 //! How one test is run and checked. `P` is a `Source` in a problem and a `Program` in a job.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Limits};
+use super::Limits;
+use super::comparer::Comparer;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rules<P> {
@@ -28,32 +31,6 @@ pub enum Checker<P> {
     Program(Jury<P>),
     /// The interactor's word is final.
     Interactor,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Comparer {
-    Tokens {
-        ignore_case: bool,
-    },
-    Lines {
-        ignore_case: bool,
-        any_order: bool,
-    },
-    Exact,
-    Float(Tolerance),
-    /// The default output validator of Kattis packages.
-    Kattis {
-        case_sensitive: bool,
-        space_change_sensitive: bool,
-        tolerance: Tolerance,
-    },
-}
-
-/// A number is accepted within either.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Tolerance {
-    pub absolute: Option<f64>,
-    pub relative: Option<f64>,
 }
 
 /// An encode/decode problem. A test is the first run's input: a mode word, a count, and the cases.
@@ -102,17 +79,6 @@ pub enum Passes {
     UpTo(u32),
     /// Polygon's: what run 1 or its interactor wrote is the input of run 2.
     RunTwice { second_is_interactive: bool },
-}
-
-impl Tolerance {
-    /// A warning about a bound that is more likely a slip than meant, such as `1e6` or `6` for `1e-6`.
-    pub fn doubt_about(bound: f64) -> Option<String> {
-        (bound >= 1.0).then(|| {
-            format!(
-                "a tolerance of {bound} accepts numbers that are far off; six decimal places are `1e-6`"
-            )
-        })
-    }
 }
 
 impl RoundTrip {
@@ -187,4 +153,13 @@ impl<P> Rules<P> {
             passes: self.passes,
         })
     }
+}
+
+#[derive(Clone, Debug)]
+pub enum Answer {
+    File(PathBuf),
+    Text(String),
+    /// The reference solution's output.
+    FromReference,
+    NotNeeded,
 }

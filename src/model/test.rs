@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::rules::Answer;
 use super::{Comparer, Points, Source, Validator};
 use crate::text::shell_line;
 
@@ -30,15 +31,6 @@ pub enum Input {
         /// Where `judge gen` keeps it. If that file exists, it is the test.
         stored: Option<PathBuf>,
     },
-}
-
-#[derive(Clone, Debug)]
-pub enum Answer {
-    File(PathBuf),
-    Text(String),
-    /// The reference solution's output.
-    FromReference,
-    NotNeeded,
 }
 
 #[derive(Clone, Debug)]

@@ -13,7 +13,6 @@ mod words;
 
 pub use crate::text::file::write_file;
 pub use folder::write_folder;
-pub use html::Feedback;
 
 use crate::model::{Judgement, Report};
 
@@ -21,10 +20,8 @@ use crate::model::{Judgement, Report};
 fn by_problem(report: &Report) -> Vec<Vec<(usize, &Judgement)>> {
     let mut problems: Vec<Vec<(usize, &Judgement)>> = Vec::new();
     for (index, judgement) in report.judgements.iter().enumerate() {
-        let same = |known: &&mut Vec<(usize, &Judgement)>| {
-            let (a, b) = (&known[0].1.problem, &judgement.problem);
-            a.id == b.id && a.folder == b.folder
-        };
+        let same =
+            |known: &&mut Vec<(usize, &Judgement)>| known[0].1.problem.id == judgement.problem.id;
         match problems.iter_mut().rev().find(same) {
             Some(known) => known.push((index, judgement)),
             None => problems.push(vec![(index, judgement)]),

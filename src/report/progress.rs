@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::model::{Event, Reporter};
+use crate::model::{Event, Listener};
 use crate::text::one_line;
 
 const TEMPLATE: &str = "{prefix:.bold} {wide_bar:.cyan/dim} {human_pos}/{human_len} {elapsed:>4}";
@@ -35,17 +35,24 @@ impl Progress {
     }
 }
 
-impl Reporter for Progress {
-    fn on(&self, event: Event) {
+impl Listener for Progress {
+    fn is_listening(&self) -> bool {
+        self.on_terminal
+    }
+
+    fn hear(&self, event: Event) {
         match event {
             _ if !self.on_terminal => {}
-            Event::Stage { name, jobs } => self.show(|| (jobs > 0).then(|| bar(name, jobs))),
-            Event::JobFinished => {
+            Event::StageStarted { name, steps } => {
+                self.show(|| (steps > 0).then(|| bar(name, steps)))
+            }
+            Event::StepFinished => {
                 if let Some(bar) = &*self.bar.read().unwrap_or_else(PoisonError::into_inner) {
                     bar.inc(1);
                 }
             }
             Event::StageFinished => self.show(|| None),
+            Event::TestFinished { .. } => {}
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Phrases that more than one report uses. All that is returned is safe to print.
 
 use crate::model::{
-    Change, ChangeKind, Checker, DiffLine, GroupScore, Isolation, Judgement, Limits, MessageRule,
-    Objective, Points, Report, Severity, TestResult, Usage, Verdict,
+    Change, ChangeKind, DiffLine, GroupScore, Isolation, Judgement, Limits, MessageRule, Objective,
+    Points, Report, Severity, TestResult, Usage, Verdict,
 };
 use crate::text::{counted, one_line, units};
 
@@ -76,8 +76,8 @@ pub fn group_points(judgement: &Judgement, group: &GroupScore) -> String {
 pub fn round_trip(judgement: &Judgement) -> Option<String> {
     let accepted = judgement.verdict == Verdict::Accepted;
     let count = judgement.round_trip.filter(|_| accepted)?;
-    let (case, message) = match &judgement.problem.rules.checker {
-        Checker::RoundTrip(trip) if trip.rule == MessageRule::Chess960 => ("number", "position"),
+    let (case, message) = match judgement.problem.message_rule {
+        Some(MessageRule::Chess960) => ("number", "position"),
         _ => ("case", "message"),
     };
     let messages = counted(

@@ -8,9 +8,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::disk::FolderLimit;
-use super::fault::{Fault, MACHINE_FAULT};
-use super::folder::Folder;
+use super::cancellation::Cancellation;
+use super::linux::disk::FolderLimit;
+use super::linux::fault::{Fault, MACHINE_FAULT};
+use super::linux::folder::Folder;
 
 /// In arguments and environment values, stands for the program's folder as the run sees it.
 pub const PROGRAM_FOLDER: &str = "<judge:program-folder>";
@@ -89,6 +90,8 @@ pub struct Request<'a> {
     pub wants_folder: bool,
     /// Whether this is a compiler, whose products must come out executable.
     pub builds: bool,
+    /// Kills the run, which then gives [`SandboxError::Cancelled`].
+    pub cancellation: Option<&'a Cancellation>,
 }
 
 /// How a run ended. A limit that was passed outranks the exit status.

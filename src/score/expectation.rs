@@ -9,13 +9,19 @@ use crate::model::{
 
 /// A claim that the tests which did not run could still make true is let pass.
 /// `is_filtered` says that only some tests were chosen.
-pub fn fulfilment(expected: &Expectation, judgement: &Judgement, is_filtered: bool) -> Fulfilment {
+pub fn fulfilment(
+    expected: &Expectation,
+    root: &Group,
+    judgement: &Judgement,
+    is_filtered: bool,
+) -> Fulfilment {
     let unmet = if judgement.tests.is_empty() || judgement.verdict == Verdict::JudgeError {
         let foreseen = |claim: &Claim| matches!(claim, Claim::Verdict(any) if any.contains(&judgement.verdict));
         (!expected.claims.iter().any(foreseen)).then(|| format!("got {}", judgement.verdict))
     } else {
         let groups = judgement.groups.iter();
         let facts = Facts {
+            root,
             judgement,
             is_filtered,
             group_points: groups.map(|group| (&*group.name, group.points)).collect(),
@@ -51,6 +57,7 @@ pub fn failure_decides(
 }
 
 struct Facts<'a> {
+    root: &'a Group,
     judgement: &'a Judgement,
     is_filtered: bool,
     group_points: HashMap<&'a str, Points>,
@@ -81,8 +88,7 @@ impl Facts<'_> {
             Claim::Verdict(_) => None,
             _ if self.is_filtered => None,
             Claim::Grade(any) => {
-                let is_known =
-                    !stopped_at_failure || self.judgement.problem.scoring.takes_first_failure();
+                let is_known = !stopped_at_failure || self.root.takes_first_failure();
                 (is_known && !any.contains(&grade)).then(|| format!("got {grade}"))
             }
             Claim::Any(scope, any) => {

@@ -1,87 +1,18 @@
 //! Files by hash. Small ones stay in memory and users' large ones stay where they are, so judging copies little.
 
-use std::collections::HashMap;
-use std::fs::{File, Metadata};
+use std::fs::File;
 use std::io::{self, Read, Seek, Write};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
 
 use tempfile::NamedTempFile;
 
 use super::clean::{Inspection, clean};
+use super::known::{Place, SMALL_FILE, stamp};
 use super::notes::Note;
-use super::passing::Passing;
 use super::{Area, Content, Store, StoreError, touch};
 use crate::model::Digest;
 use crate::text::InputError;
-
-const SMALL_FILE: usize = 64 << 10;
-const MEMORY_BUDGET: usize = 16 << 20;
-
-/// The files that this process has hashed.
-#[derive(Default)]
-pub struct Known {
-    places: RwLock<HashMap<Digest, Place>>,
-    bytes_in_memory: AtomicUsize,
-    pub passing: Passing,
-}
-
-#[derive(Clone)]
-enum Place {
-    Memory(Arc<[u8]>),
-    /// The user's file, as it was when hashed.
-    Outside(Arc<(PathBuf, Stamp)>),
-    /// In the store, and seen to be whole.
-    Stored,
-}
-
-/// Inode, size and change time: unlike the modification time, no program can set the last back.
-type Stamp = (u64, u64, i64, i64);
-
-fn stamp(file: &Metadata) -> Stamp {
-    (file.ino(), file.size(), file.ctime(), file.ctime_nsec())
-}
-
-impl Known {
-    fn place(&self, digest: Digest) -> Option<Place> {
-        let places = self.places.read().unwrap_or_else(PoisonError::into_inner);
-        places.get(&digest).cloned()
-    }
-
-    fn set(&self, digest: Digest, place: Place) -> Digest {
-        let mut places = self.places.write().unwrap_or_else(PoisonError::into_inner);
-        places.insert(digest, place);
-        digest
-    }
-
-    pub fn forget(&self, digest: Digest) {
-        let mut places = self.places.write().unwrap_or_else(PoisonError::into_inner);
-        if let Some(Place::Memory(bytes)) = places.remove(&digest) {
-            self.bytes_in_memory
-                .fetch_sub(bytes.len(), Ordering::Relaxed);
-        }
-    }
-
-    fn hold_in_memory(&self, digest: Digest, bytes: &[u8]) -> bool {
-        if matches!(self.place(digest), Some(Place::Memory(_))) {
-            return true;
-        }
-        let used = &self.bytes_in_memory;
-        let fits = bytes.len() <= SMALL_FILE && used.load(Ordering::Relaxed) < MEMORY_BUDGET;
-        if fits {
-            if let Some(added) = &mut *self.passing.added()
-                && self.place(digest).is_none()
-            {
-                added.note(digest);
-            }
-            used.fetch_add(bytes.len(), Ordering::Relaxed);
-            self.set(digest, Place::Memory(bytes.into()));
-        }
-        fits
-    }
-}
 
 impl Store {
     /// Makes these bytes available to this process; [`Store::persist`] keeps them for later ones.
@@ -176,9 +107,9 @@ impl Store {
     ) -> Result<Digest, StoreError> {
         let (file, digest) = self.draft(fill)?;
         // Held throughout, so that two runs with one output don't both place it.
-        let mut passing = self.known.passing.added();
-        let Some(added) = &mut *passing else {
-            drop(passing);
+        let mut temporary = self.known.temporary.added();
+        let Some(added) = &mut *temporary else {
+            drop(temporary);
             return self.keep(file, digest);
         };
         if self.known.place(digest).is_none() {

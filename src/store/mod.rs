@@ -6,18 +6,20 @@ mod files;
 mod folders;
 #[cfg(feature = "cluster")]
 mod health;
+mod known;
+mod lock;
 mod notes;
 mod pairs;
-mod passing;
 mod results;
+mod temporary;
 mod usage;
 
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::text::file::is_disk_full;
 pub use content::Content;
-pub use results::ResultLog;
 
 /// Names the store's layout. A store of another version lies beside this one, untouched.
 const LAYOUT: &str = "v1";
@@ -27,9 +29,9 @@ pub const DISK_FULL: &str = "the disk is full";
 
 pub struct Store {
     root: PathBuf,
-    known: files::Known,
+    known: known::Known,
     /// Tells pruning that the store is in use.
-    lock: Option<usage::Hold>,
+    lock: Option<lock::Hold>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -50,9 +52,9 @@ pub enum StoreError {
 impl StoreError {
     /// For `map_err` on work in the cache.
     pub fn at(path: &Path) -> impl Fn(io::Error) -> Self {
-        move |source| match source.kind() {
-            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Self::Full(path.into()),
-            _ => Self::Cache {
+        move |source| match is_disk_full(&source) {
+            true => Self::Full(path.into()),
+            false => Self::Cache {
                 path: path.into(),
                 source,
             },
@@ -104,8 +106,8 @@ impl Store {
         }
         Ok(Self {
             root: location.canonicalize().map_err(StoreError::at(location))?,
-            known: files::Known::default(),
-            lock: usage::hold(location).ok(),
+            known: known::Known::default(),
+            lock: lock::hold(&location.join(LAYOUT)).ok(),
         })
     }
 

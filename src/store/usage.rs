@@ -1,12 +1,12 @@
 //! How much a store holds, and making it hold less.
 
-use std::fs::{self, File};
+use std::fs::{self};
 use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Area, LAYOUT, Store, StoreError};
+use super::{Area, Store, StoreError};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Amount {
@@ -20,27 +20,6 @@ pub struct Pruned {
     pub removed: Amount,
     /// Another judge is at work, so only results were removed: it may be using the rest.
     pub was_busy: bool,
-}
-
-/// Held shared for as long as a store is open. A store that can't be locked can't be pruned either.
-pub(super) fn hold(location: &Path) -> io::Result<Hold> {
-    let path = location.join(LAYOUT).join("lock");
-    let lock = File::options()
-        .read(true)
-        .append(true)
-        .create(true)
-        .open(path)?;
-    lock.lock_shared()?;
-    Ok(Hold(lock))
-}
-
-pub(super) struct Hold(File);
-
-impl Drop for Hold {
-    /// Closing is not enough while a child that is being spawned has a copy of the descriptor.
-    fn drop(&mut self) {
-        _ = self.0.unlock();
-    }
 }
 
 impl Amount {

@@ -46,3 +46,11 @@ pub fn about(path: &Path) -> impl FnOnce(io::Error) -> io::Error {
 fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new("."))
 }
+
+/// A full disk is the machine's failure, where any other cause may lie in the path.
+pub fn is_disk_full(error: &io::Error) -> bool {
+    matches!(
+        error.kind(),
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded
+    )
+}

@@ -34,6 +34,16 @@ pub fn counted(count: usize, noun: &str) -> String {
     }
 }
 
+/// `a, b, c, d and 3 others`.
+pub fn listed(names: &[impl AsRef<str>]) -> String {
+    const MOST_NAMES: usize = 4;
+    let shown: Vec<&str> = names.iter().take(MOST_NAMES).map(AsRef::as_ref).collect();
+    match names.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {}", shown.join(", "), counted(more, "other")),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -51,10 +51,13 @@ fn specs_results_and_store_of_format_1_open() {
             .env("JUDGE_CACHE_DIR", fixture.join("store"));
         crate::support::Ran::from(command.output().unwrap()).exits(0)
     };
+    judge("cache")
+        .says("5 folders")
+        .says("11 logs")
+        .says("6 files");
     let then: Value =
         serde_json::from_str(&scene.read(&format!("{FIXTURE}/results.json"))).unwrap();
     assert_holds(&judge("check --exhaustive --json").json(), &then, "");
     let compared = judge("check --exhaustive --json --baseline results.json").json();
     assert_eq!(compared["changes"], json!([]));
-    judge("cache").says("results");
 }

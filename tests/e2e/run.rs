@@ -169,3 +169,24 @@ fn list_shows_the_bundled_problems_anywhere() {
     assert_eq!(column(&listed["problems"], "id").len(), 7);
     assert_eq!(column(&listed["contests"], "id"), ["chess", "reversi"]);
 }
+
+#[test]
+fn the_judge_says_what_it_does_when_asked() {
+    let scene = Scene::new();
+    scene
+        .problem("p", "", &[("1", "1")])
+        .write("a.py", "print(1)");
+    let log = |flags: &str, setting: Option<&str>| {
+        let mut command = scene.command(&format!("run p a.py --json --rerun {flags}"));
+        command
+            .env_remove("RUST_LOG")
+            .envs(setting.map(|setting| ("RUST_LOG", setting)));
+        let ran = crate::support::Ran::from(command.output().unwrap()).exits(0);
+        assert_eq!(ran.json()["results"][0]["verdict"], "AC");
+        ["judging jobs=1", "a job ended"].map(|line| ran.stderr.contains(line))
+    };
+    assert_eq!(log("", None), [false, false]);
+    assert_eq!(log("-v", None), [true, false]);
+    assert_eq!(log("-vv", None), [true, true]);
+    assert_eq!(log("", Some("judge::exec=debug")), [false, true]);
+}

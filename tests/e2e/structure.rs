@@ -92,3 +92,105 @@ fn only_the_sandbox_may_be_unsafe() {
         ["sandbox"]
     );
 }
+
+/// Each module's file by its path, such as `exec::queue`, without its unit tests.
+fn files() -> BTreeMap<String, String> {
+    let root = repository().join("src");
+    let mut files = BTreeMap::new();
+    for entry in walkdir::WalkDir::new(&root) {
+        let path = entry.unwrap().into_path();
+        let relative = path.strip_prefix(&root).unwrap().to_str().unwrap();
+        if let Some(module) = relative.strip_suffix(".rs")
+            && !module
+                .split('/')
+                .any(|part| ["tests", "templates"].contains(&part))
+        {
+            let text = fs::read_to_string(&path).unwrap();
+            let text = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+            files.insert(
+                module.trim_end_matches("/mod").replace('/', "::"),
+                text.to_owned(),
+            );
+        }
+    }
+    files
+}
+
+/// The full paths that the lines of a module name which start with `keywords`, such as `pub use`.
+fn used_paths(module: &str, text: &str, keywords: &str) -> Vec<String> {
+    let line = Regex::new(&format!(r"(?m)^{keywords} ([\w:]+)::([^;]+);")).unwrap();
+    let mut paths = Vec::new();
+    for found in line.captures_iter(text) {
+        let mut path: Vec<&str> = module.split("::").collect();
+        for part in found[1].split("::") {
+            match part {
+                "crate" => path.clear(),
+                "super" => _ = path.pop(),
+                "self" => {}
+                part => path.push(part),
+            }
+        }
+        let names = found[2]
+            .split(['{', '}', ','])
+            .map(str::trim)
+            .filter(|name| !name.is_empty());
+        let full = |name| Vec::from_iter(path.iter().copied().chain([name])).join("::");
+        paths.extend(names.map(|name| full(name).replace("::self", "")));
+    }
+    paths
+}
+
+/// The module that defines the item at `path`, past any `pub use`.
+fn home<'a>(files: &'a BTreeMap<String, String>, path: &str) -> Option<&'a String> {
+    if let Some((module, _)) = files.get_key_value(path) {
+        return Some(module);
+    }
+    let (module, name) = path.rsplit_once("::")?;
+    let (module, text) = files.get_key_value(module)?;
+    let defines = Regex::new(&format!(r"pub \w+ {name}\b")).ok()?;
+    let mut exports = used_paths(module, text, "pub use").into_iter();
+    let origin = exports.find_map(|export| match export.rsplit_once("::")? {
+        (inner, "*") => home(files, inner).filter(|inner| defines.is_match(&files[*inner])),
+        (_, exported) if exported == name => home(files, &export),
+        _ => None,
+    });
+    origin.or(Some(module))
+}
+
+#[test]
+fn no_files_import_each_other_in_a_circle() {
+    let files = files();
+    let mut imports = BTreeMap::new();
+    for (module, text) in &files {
+        let paths = used_paths(module, text, "use");
+        let mut used = BTreeSet::from_iter(paths.iter().filter_map(|path| home(&files, path)));
+        // A module names its own children with no `use`.
+        let code = text
+            .lines()
+            .filter(|line| !line.starts_with("pub use") && !line.trim().starts_with("//"));
+        let code = String::from_iter(code.flat_map(|line| [line, " "]));
+        used.extend(files.keys().filter(|other| {
+            let child = other.strip_prefix(&format!("{module}::"));
+            child.is_some_and(|child| {
+                [' ', '(', '&']
+                    .iter()
+                    .any(|lead| code.contains(&format!("{lead}{child}::")))
+            })
+        }));
+        used.remove(module);
+        imports.insert(module, used);
+    }
+    assert!(imports[&"exec::local".to_owned()].contains(&"model::job".to_owned()));
+    while let Some(leaf) = imports.keys().copied().find(|module| {
+        imports[module]
+            .iter()
+            .all(|used| !imports.contains_key(used))
+    }) {
+        imports.remove(leaf);
+    }
+    assert!(
+        imports.is_empty(),
+        "these are in a circle, or import one: {:?}",
+        imports.keys()
+    );
+}

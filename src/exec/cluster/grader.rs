@@ -1,26 +1,23 @@
-//! The executor that has workers do the runs.
+//! The grader's standing on the server: its connection, its replies, and the workers that it knows.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_nats::Subscriber;
 use async_nats::jetstream::consumer::pull;
 use futures_util::StreamExt;
-use tokio::runtime::Runtime;
-use tokio::sync::watch;
 use tokio::time::{Instant, timeout_at};
 
-use super::dispatch::Dispatch;
+use super::Notify;
 use super::limits::cap;
 use super::link::Link;
 use super::outbox::Outbox;
-use super::protocol::{Greeting, HELLO, Queue, VERSION, encode};
+use super::protocol::{Greeting, HELLO, VERSION, encode};
 use super::roster::Roster;
 use super::transfer::Transfer;
 use super::trouble::Trouble;
-use super::{Address, Notify, runtime};
-use crate::exec::{ExecError, Executor, Sink};
-use crate::model::{Digest, Isolation, Job, Task};
+use crate::exec::ExecError;
+use crate::model::{Digest, Isolation};
 use crate::store::Store;
 
 /// Workers that are just starting get this long to appear.
@@ -33,15 +30,6 @@ const REPLIES_AT_ONCE: u64 = 200;
 const HEARTBEAT: Duration = Duration::from_secs(15);
 /// What tidying up on the server may take.
 const FAREWELL: Duration = Duration::from_secs(2);
-
-pub struct Cluster {
-    /// `None` only while it is dropped, which must happen inside the runtime.
-    grader: Mutex<Option<Grader>>,
-    isolation: Isolation,
-    founders: Arc<Roster>,
-    cancelled: watch::Sender<bool>,
-    runtime: Runtime,
-}
 
 /// What lasts from one set of jobs to the next.
 pub(super) struct Grader {
@@ -62,39 +50,8 @@ pub(super) struct Grader {
     pub in_step_at: Option<u64>,
 }
 
-impl Cluster {
-    /// Jobs go to workers with at least this `isolation`; `None` is the best that any has.
-    pub fn connect(
-        address: &Address,
-        isolation: Option<Isolation>,
-        store: Arc<Store>,
-        notify: Notify,
-    ) -> Result<Self, ExecError> {
-        let runtime = runtime()?;
-        let grader = runtime.block_on(async {
-            let link = Link::open(address, notify.clone()).await?;
-            let lost = |trouble| {
-                ExecError::Unavailable(format!("can't use the server at {address}: {trouble}"))
-            };
-            let mut grader = Grader::new(link, store, notify).await.map_err(lost)?;
-            if let Err(error) = grader.meet_workers(isolation).await {
-                grader.leave().await;
-                return Err(error);
-            }
-            Ok(grader)
-        })?;
-        Ok(Self {
-            isolation: grader.isolation,
-            founders: grader.founders.clone(),
-            grader: Mutex::new(Some(grader)),
-            cancelled: watch::Sender::new(false),
-            runtime,
-        })
-    }
-}
-
 impl Grader {
-    async fn new(link: Link, store: Arc<Store>, notify: Notify) -> Result<Self, Trouble> {
+    pub async fn new(link: Link, store: Arc<Store>, notify: Notify) -> Result<Self, Trouble> {
         let (id, answer_inbox) = (link.fresh_id(), link.client.new_inbox());
         Ok(Self {
             transfer: Transfer::new(link.clone(), store),
@@ -127,7 +84,7 @@ impl Grader {
     }
 
     /// Takes this grader's batches, replies and consumer off the server, where they would use up its limits.
-    async fn leave(mut self) {
+    pub async fn leave(mut self) {
         // After a restart of the server, the sequence numbers may be those of others' batches.
         let is_in_step = self.is_in_step();
         drop(self.replies);
@@ -177,7 +134,7 @@ impl Grader {
         }
     }
 
-    async fn meet_workers(&mut self, wanted: Option<Isolation>) -> Result<(), ExecError> {
+    pub async fn meet_workers(&mut self, wanted: Option<Isolation>) -> Result<(), ExecError> {
         let least = wanted.unwrap_or(Isolation::None);
         self.call_roll(FIRST_ANSWER, |roster| {
             roster.best_isolation() >= Some(least)
@@ -202,46 +159,5 @@ impl Grader {
         }
         self.founders = Arc::new(self.roster.clone());
         Ok(())
-    }
-}
-
-impl Executor for Cluster {
-    fn isolation(&self) -> Isolation {
-        self.isolation
-    }
-
-    fn environment(&self, task: &Task) -> Option<Digest> {
-        let environments = self.founders.environments(&Queue::of(task, self.isolation));
-        (!environments.is_empty()).then(|| Digest::of_value(&environments))
-    }
-
-    fn execute(&self, jobs: &[Job], sink: &dyn Sink) -> Result<(), ExecError> {
-        let mut grader = self.grader.lock().unwrap_or_else(PoisonError::into_inner);
-        let grader = grader.as_mut().ok_or(ExecError::Interrupted)?;
-        let mut cancelled = self.cancelled.subscribe();
-        self.runtime.block_on(async {
-            tokio::select! {
-                biased;
-                _ = cancelled.wait_for(|cancelled| *cancelled) => Err(ExecError::Interrupted),
-                ended = Dispatch::new(grader, jobs, sink).run() => ended,
-            }
-        })
-    }
-
-    fn cancel(&self) {
-        self.cancelled.send_replace(true);
-    }
-}
-
-impl Drop for Cluster {
-    fn drop(&mut self) {
-        let grader = self
-            .grader
-            .get_mut()
-            .unwrap_or_else(PoisonError::into_inner)
-            .take();
-        if let Some(grader) = grader {
-            self.runtime.block_on(grader.leave());
-        }
     }
 }

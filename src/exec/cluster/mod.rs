@@ -6,6 +6,7 @@
 mod address;
 mod bucket;
 mod dispatch;
+mod executor;
 mod grader;
 mod limits;
 mod link;
@@ -22,8 +23,8 @@ mod worker;
 use std::sync::Arc;
 
 pub use address::Address;
-pub use grader::Cluster;
-pub use worker::{Machine, Setup, Worker};
+pub use executor::ClusterExecutor;
+pub use worker::{Setup, Worker, WorkerMachine};
 
 use super::ExecError;
 

@@ -1,11 +1,11 @@
-//! A grader's books: which jobs wait, which are out in batches, and how large the next batch should be.
+//! A grader's books: which jobs are out in batches, and how large the next batch should be.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::protocol::Queue;
-use crate::exec::Sink;
-use crate::model::{Isolation, Job, Task};
+use super::protocol::{Queue, VERSION};
+use crate::exec::queue::{JobQueue, TakenJob};
+use crate::model::{Digest, Isolation};
 
 pub const LARGEST_BATCH: usize = 256;
 const FIRST_BATCH: usize = 16;
@@ -13,146 +13,111 @@ const FIRST_BATCH: usize = 16;
 const BATCHES_PER_SLOT: usize = 2;
 
 pub struct Plan<'a> {
-    jobs: &'a [Job],
-    pub lines: BTreeMap<Arc<Queue>, Line>,
+    /// The jobs that wait here, on the grader.
+    jobs: &'a JobQueue,
+    isolation: Isolation,
     /// By batch number. A reply to a batch that isn't here is a duplicate.
     pub out: HashMap<u64, Shipment>,
     /// What the last reply showed to fit in a time slice, by task.
-    sizes: HashMap<*const Task, usize>,
+    sizes: HashMap<Digest, usize>,
 }
 
-/// The jobs of one queue.
-#[derive(Default)]
-pub struct Line {
-    waiting: VecDeque<Waiting>,
-    batches_out: usize,
-}
-
-#[derive(Clone, Copy)]
-pub struct Waiting {
-    pub job: usize,
-    /// A worker died with it.
-    pub suspected: bool,
-    /// How often its files did not arrive.
-    pub misses: u8,
-}
-
-#[derive(Clone)]
+/// The jobs of one batch, which all have one task.
 pub struct Shipment {
     pub queue: Arc<Queue>,
-    pub jobs: Vec<Waiting>,
+    pub jobs: Vec<TakenJob>,
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(jobs: &'a [Job], isolation: Isolation) -> Self {
-        let mut lines = BTreeMap::<_, Line>::new();
-        let mut next = 0..;
-        for run in jobs.chunk_by(|a, b| Arc::ptr_eq(&a.task, &b.task)) {
-            let line = lines
-                .entry(Arc::new(Queue::of(&run[0].task, isolation)))
-                .or_default();
-            let waiting = |job| Waiting {
-                job,
-                suspected: false,
-                misses: 0,
-            };
-            line.waiting
-                .extend(next.by_ref().take(run.len()).map(waiting));
-        }
+    pub fn new(jobs: &'a JobQueue, isolation: Isolation) -> Self {
         Self {
             jobs,
-            lines,
+            isolation,
             out: HashMap::new(),
             sizes: HashMap::new(),
         }
     }
 
-    /// The queues that have jobs left.
-    pub fn busy_queues(&self) -> Vec<Arc<Queue>> {
-        let busy = self
-            .lines
-            .iter()
-            .filter(|(_, line)| line.batches_out + line.waiting.len() > 0);
-        busy.map(|(queue, _)| queue.clone()).collect()
+    /// The server's queues that have jobs left.
+    pub fn busy_queues(&self) -> BTreeSet<Arc<Queue>> {
+        let waiting = self.jobs.waiting().into_keys().map(|languages| {
+            Arc::new(Queue {
+                protocol: VERSION,
+                isolation: self.isolation,
+                languages,
+            })
+        });
+        let out = self.out.values().map(|shipment| shipment.queue.clone());
+        waiting.chain(out).collect()
     }
 
     /// The next batch for a queue with this many worker slots, unless enough are out.
-    pub fn next(
-        &mut self,
-        queue: &Arc<Queue>,
-        slots: usize,
-        most_jobs: usize,
-        sink: &dyn Sink,
-    ) -> Option<Shipment> {
-        let line = self
-            .lines
-            .get_mut(queue)
-            .filter(|line| line.batches_out < BATCHES_PER_SLOT * slots)?;
+    pub fn next(&mut self, queue: &Arc<Queue>, slots: usize, most_jobs: usize) -> Option<Shipment> {
+        let out = self
+            .out
+            .values()
+            .filter(|shipment| shipment.queue == *queue);
+        if out.count() >= BATCHES_PER_SLOT * slots {
+            return None;
+        }
         // Near the end, batches shrink so that all slots finish together.
-        let share = line.waiting.len().div_ceil(slots);
-        let first =
-            std::iter::from_fn(|| line.waiting.pop_front()).find(|next| sink.wants(next.job))?;
-        let task = &self.jobs[first.job].task;
-        let size = self
-            .sizes
-            .get(&Arc::as_ptr(task))
+        let share = self.jobs.waiting().get(&queue.languages)?.div_ceil(slots);
+        let mut jobs = vec![self.jobs.take_in(&queue.languages)?];
+        let size = self.sizes.get(&jobs[0].job().task.key());
+        let size = size
             .copied()
             .unwrap_or(FIRST_BATCH)
             .min(share)
             .min(most_jobs);
-        let mut jobs = vec![first];
         while jobs.len() < size
-            && let Some(&next) = line.waiting.front()
-            && !first.suspected
-            && !next.suspected
-            && Arc::ptr_eq(task, &self.jobs[next.job].task)
+            && let Some(next) = self.jobs.take_with(&jobs[0])
         {
-            line.waiting.pop_front();
-            jobs.extend(sink.wants(next.job).then_some(next));
+            jobs.push(next);
         }
-        line.batches_out += 1;
         Some(Shipment {
             queue: queue.clone(),
             jobs,
         })
     }
 
-    /// Closes a batch whose first `finished` jobs are over; `again` go back to the head of the line.
-    pub fn close(&mut self, shipment: &Shipment, finished: usize, again: Vec<Waiting>) {
+    /// Sizes the task's next batch by how many of these jobs a worker `finished` in one time slice.
+    pub fn learn_size(&mut self, shipment: &Shipment, finished: usize) {
         let size = if finished == shipment.jobs.len() && finished > 1 {
             2 * finished
         } else {
             finished + 1
         };
-        let task = Arc::as_ptr(&self.jobs[shipment.jobs[0].job].task);
+        let task = shipment.jobs[0].job().task.key();
         self.sizes.insert(task, size.min(LARGEST_BATCH));
-        if let Some(line) = self.lines.get_mut(&shipment.queue) {
-            line.batches_out -= 1;
-            again
-                .into_iter()
-                .rev()
-                .for_each(|job| line.waiting.push_front(job));
-        }
+    }
+
+    /// Puts jobs back at the head of their line, in their order.
+    pub fn give_back(&self, jobs: Vec<TakenJob>) {
+        jobs.into_iter()
+            .rev()
+            .for_each(|job| self.jobs.give_back(job));
     }
 
     /// Returns the jobs of a batch that is not on the server to their line.
     pub fn take_back(&mut self, number: u64) {
         if let Some(shipment) = self.out.remove(&number) {
-            self.close(&shipment, 0, shipment.jobs.clone());
+            self.learn_size(&shipment, 0);
+            self.give_back(shipment.jobs);
         }
     }
 
+    /// Forgets the batches of requests that were cancelled.
+    pub fn forget_cancelled(&mut self) {
+        self.out
+            .retain(|_, shipment| !shipment.jobs[0].is_abandoned());
+    }
+
     /// Gives up on a queue, and returns all its unfinished jobs.
-    pub fn abandon(&mut self, queue: &Queue) -> Vec<usize> {
-        let waiting = self
-            .lines
-            .remove(queue)
-            .into_iter()
-            .flat_map(|line| line.waiting);
+    pub fn abandon(&mut self, queue: &Queue) -> Vec<TakenJob> {
+        let waiting = std::iter::from_fn(|| self.jobs.take_in(&queue.languages));
         let out = self.out.extract_if(|_, shipment| *shipment.queue == *queue);
         waiting
             .chain(out.flat_map(|(_, shipment)| shipment.jobs))
-            .map(|waiting| waiting.job)
             .collect()
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Case, Digest, Isolation, Task, TestResult};
+use crate::model::{Case, Digest, Isolation, Keyed, Task, TestResult};
 use crate::text::{one_line, shorten};
 
 /// Raised whenever a message below, a `Job` or a `TestResult` changes its shape or meaning.
@@ -60,15 +60,15 @@ pub struct Queue {
     /// At least this.
     pub isolation: Isolation,
     /// The solution's, and those of the jury programs.
-    pub languages: BTreeSet<String>,
+    pub languages: Arc<BTreeSet<String>>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Batch {
     pub grader: Digest,
     pub number: u64,
-    pub task: Arc<Task>,
-    pub cases: Vec<Arc<Case>>,
+    pub task: Keyed<Task>,
+    pub cases: Vec<Keyed<Case>>,
     pub enclosed: Enclosed,
     /// In bytes. A larger reply goes through the bucket.
     pub largest_reply: usize,
@@ -108,14 +108,10 @@ pub type Enclosed = BTreeMap<Digest, String>;
 
 impl Queue {
     pub fn of(task: &Task, isolation: Isolation) -> Self {
-        let languages = task
-            .programs()
-            .into_iter()
-            .map(|program| program.language.clone());
         Self {
             protocol: VERSION,
             isolation,
-            languages: languages.collect(),
+            languages: task.languages().into(),
         }
     }
 

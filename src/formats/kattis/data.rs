@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::keys;
+use super::package::Package;
 use super::yaml::Yaml;
-use super::{Package, keys};
-use crate::formats::left_out;
+use crate::formats::common::left_out;
 use crate::formats::listing::{Listed, files_under, require_file};
 use crate::text::InputError;
 

@@ -6,18 +6,16 @@ use std::path::PathBuf;
 use globset::{GlobBuilder, GlobMatcher};
 
 use super::metadata::{Version, is_off};
+use super::package::Package;
+use super::tags::tagged;
 use super::yaml::Yaml;
-use super::{Package, domjudge};
 
+use super::filed::{AC, RTE, TLE, WA};
+use super::filed::{Filed, points_within, verdicts_named};
 use crate::model::Verdict::{self, *};
-use crate::model::{Claim, Expectation, Group, Objective, Points, Problem, Scope};
+use crate::model::{Claim, Expectation, Group, Objective, Problem, Scope};
 use crate::text::InputError;
 
-// The format has four verdicts. A flood of output ends as any of the three failures, depending on the judge.
-const AC: &[Verdict] = &[Accepted, Partial];
-const WA: &[Verdict] = &[WrongAnswer, PresentationError, OutputLimit];
-const TLE: &[Verdict] = &[TimeLimit, OutputLimit];
-const RTE: &[Verdict] = &[RuntimeError, MemoryLimit, OutputLimit];
 const VERDICTS: [(&str, &[Verdict]); 4] = [("AC", AC), ("WA", WA), ("TLE", TLE), ("RTE", RTE)];
 
 /// The keys of a rule; any other is a pattern over tests.
@@ -32,30 +30,6 @@ const KEYS: [&str; 9] = [
     "authors",
     "model_solution",
 ];
-
-/// The verdicts that a folder's name or a tag stands for.
-pub fn verdicts_named(name: &str) -> Option<Vec<Verdict>> {
-    Some(
-        match name.trim().to_lowercase().replace('-', "_").as_str() {
-            "accepted" | "correct" => AC.into(),
-            "wrong_answer" | "no_output" => WA.into(),
-            "time_limit_exceeded" | "timelimit" => TLE.into(),
-            "run_time_error" | "runtime_error" | "run_error" => RTE.into(),
-            "memory_limit_exceeded" => vec![MemoryLimit],
-            "output_limit" | "output_limit_exceeded" => vec![OutputLimit],
-            "compiler_error" | "compile_error" => vec![CompileError],
-            "rejected" => [WA, TLE, RTE].concat(),
-            "brute_force" => [TLE, RTE].concat(),
-            _ => return None,
-        },
-    )
-}
-
-pub struct Filed {
-    pub expected: Expectation,
-    /// The tests on which its time bounds the time limit from below.
-    pub timed: Option<Scope>,
-}
 
 pub struct Rules<'a> {
     package: &'a Package<'a>,
@@ -102,7 +76,7 @@ impl<'a> Rules<'a> {
     ) -> Result<Option<Filed>, InputError> {
         let folder = name.split('/').next().unwrap_or_default();
         if self.package.metadata.version == Version::Legacy
-            && let Some(filed) = domjudge::tagged(folder, files, self.package.metadata.scoring)
+            && let Some(filed) = tagged(folder, files, self.package.metadata.scoring)
         {
             return Ok(Some(filed));
         }
@@ -299,13 +273,5 @@ fn score_claims(
     match claims.is_empty() {
         true => Err(node.error("only a group has a score, and the pattern matches none")),
         false => Ok(claims),
-    }
-}
-
-pub fn points_within(group: &str, least: Points, most: Points) -> Claim {
-    Claim::Points {
-        group: group.into(),
-        least: Some(least),
-        most: Some(most),
     }
 }

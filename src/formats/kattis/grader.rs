@@ -1,10 +1,10 @@
 //! A package's own grader, which scores the groups that say `grading: custom`.
 
-use super::Package;
+use super::package::Package;
 use super::programs::{jury, programs_in};
 use super::yaml::Yaml;
+use crate::formats::common::left_out;
 use crate::formats::languages::LACKING;
-use crate::formats::left_out;
 use crate::formats::listing::{Listed, extension};
 use crate::model::{Problem, Source};
 use crate::text::InputError;

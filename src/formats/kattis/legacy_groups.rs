@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::data::{Entry, Folder};
+use super::grader;
+use super::package::Package;
 use super::settings::Inherited;
 use super::yaml::{Yaml, words_of};
-use super::{Package, grader};
 use crate::model::{
     Aggregation, Checker, GradePick, Group, Member, Points, Problem, Scale, ScoreRange,
     TestSettings,

@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::time::Duration;
 
+use super::domjudge;
 use super::metadata::Version;
+use super::package::Package;
 use super::yaml::Yaml;
-use super::{Package, domjudge};
 use crate::formats::listing::LARGEST_TEXT;
 use crate::model::{Limits, Passes, Problem, Scope, TimeInference};
 use crate::text::units::{self, GIB, MIB};

@@ -3,43 +3,39 @@
 mod data;
 mod domjudge;
 mod expectations;
+mod filed;
 mod grader;
 mod keys;
 mod legacy_groups;
 mod limits;
 mod metadata;
 mod modern_groups;
+mod package;
 mod programs;
 mod settings;
 mod submissions;
+mod tags;
 mod yaml;
 
 use std::path::Path;
 
 use self::metadata::{Metadata, Version};
+use self::package::Package;
+use super::common::{self, Loader};
 use super::languages::Languages;
-use crate::model::{Limits, Member, Problem};
-use crate::text::{InputError, TextReader};
+use super::unsupported::Unsupported;
+use crate::model::{Member, Problem};
+use crate::text::InputError;
 
-/// What each step of loading reads.
-struct Package<'a> {
-    folder: &'a Path,
-    metadata: Metadata,
-    languages: Languages<'a>,
-    reader: &'a TextReader,
-}
-
-pub fn is_package(folder: &Path) -> bool {
+pub fn detect(folder: &Path) -> bool {
     let marks = [metadata::FILE, domjudge::INI_FILE, "data/secret"];
+    // Hydro has a `problem.yaml` too, but no `data`.
     marks.iter().any(|mark| folder.join(mark).exists())
+        && (folder.join("data").is_dir() || Unsupported::of(folder).is_none())
 }
 
-pub fn load(
-    folder: &Path,
-    defaults: Limits,
-    languages: Languages,
-    reader: &TextReader,
-) -> Result<Problem, InputError> {
+pub fn load(folder: &Path, loader: &Loader) -> Result<Problem, InputError> {
+    let (languages, reader) = (Languages(loader.languages), &loader.reader);
     let metadata = Metadata::read(folder, reader)?;
     let package = Package {
         folder,
@@ -47,7 +43,7 @@ pub fn load(
         languages,
         reader,
     };
-    let mut problem = super::blank_problem(folder);
+    let mut problem = common::blank_problem(folder);
     package.metadata.describe(folder, &mut problem)?;
     programs::add_output_validator(&package, &mut problem)?;
     add_tests(&package, &mut problem)?;
@@ -55,7 +51,7 @@ pub fn load(
     problem.overlays = programs::overlays(&package)?;
     grader::warn_if_unused(&package, &mut problem)?;
     let timed = submissions::add(&package, &mut problem)?;
-    limits::set(&package, defaults, timed, &mut problem)?;
+    limits::set(&package, loader.limits, timed, &mut problem)?;
     Ok(problem)
 }
 
@@ -71,12 +67,12 @@ fn add_tests(package: &Package, problem: &mut Problem) -> Result<(), InputError>
         if !data.is_legacy() {
             problem.scoring.members = (0..problem.tests.len()).map(Member::Test).collect();
         }
-        super::score_all_or_nothing(problem);
+        common::score_all_or_nothing(problem);
     }
     let self_tests = ["invalid_input", "invalid_output", "valid_output"];
     let mut present = Vec::from(self_tests.map(|name| format!("data/{name}")));
     present.retain(|name| package.folder.join(name).is_dir());
-    let warning = super::left_out("since they test the validators", &present);
+    let warning = common::left_out("since they test the validators", &present);
     problem.warnings.extend(warning);
     Ok(())
 }

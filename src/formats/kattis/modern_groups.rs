@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::Package;
 use super::data::{Entry, Folder};
 use super::metadata::Version;
+use super::package::Package;
 use super::settings::Inherited;
 use super::yaml::Yaml;
-use crate::formats::FULL_MARKS;
+use crate::formats::common::FULL_MARKS;
 use crate::model::{
     Aggregation, Checker, Group, Member, Points, Problem, Scale, ScoreRange, TestSettings,
 };

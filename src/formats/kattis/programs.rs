@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Package, domjudge};
+use super::domjudge;
+use super::package::Package;
 
 use super::metadata::{self, Version};
 use super::settings::default_validator;
+use crate::formats::common::left_out;
 use crate::formats::languages::{LACKING, Languages, is_header, is_python2};
-use crate::formats::left_out;
 use crate::formats::listing::{
     Listed, entries_of, extension, files_under, named_files, program_text, relative, stem,
 };

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Package;
 use super::data::Case;
+use super::package::Package;
 use super::yaml::{Yaml, words_of};
 use crate::formats::listing::named_files;
 use crate::model::{

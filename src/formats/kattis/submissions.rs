@@ -1,11 +1,12 @@
 //! The authors' solutions under `submissions/`.
 
-use super::Package;
-use super::expectations::{self, Rules};
+use super::expectations::Rules;
+use super::filed::Filed;
+use super::package::Package;
 use super::programs::{files_of, language_id, language_of, programs_in};
 use super::yaml::Yaml;
+use crate::formats::common::left_out;
 use crate::formats::languages::LACKING;
-use crate::formats::left_out;
 use crate::formats::listing::Listed;
 use crate::model::{Problem, Scope, Solution, Source};
 use crate::text::InputError;
@@ -36,9 +37,7 @@ pub fn add(package: &Package, problem: &mut Problem) -> Result<Vec<(usize, Scope
                 lacking.push(format!("submissions/{name}"));
                 continue;
             };
-            let Some(expectations::Filed { expected, timed }) =
-                rules.expect(&name, &files, problem)?
-            else {
+            let Some(Filed { expected, timed }) = rules.expect(&name, &files, problem)? else {
                 unfiled.push(format!("submissions/{name}"));
                 continue;
             };

@@ -6,10 +6,12 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use self::naming::{NAMELESS, Role, classify, is_number};
-use super::FULL_MARKS;
+use super::common::FULL_MARKS;
+use super::common::{Loader, blank_problem};
 use super::listing::{Listed, files_under, require_file};
 use super::unsupported::Unsupported;
-use crate::model::{Answer, Input, Limits, Member, Problem, Test};
+use crate::model::{Answer, Input, Member, Problem, Test};
+use crate::text::one_line;
 use crate::text::{InputError, natural_order};
 
 #[derive(Clone, Debug)]
@@ -94,7 +96,12 @@ fn first_of(claims: &Claims, roles: [Role; 2], test: &str) -> Result<Option<Path
 }
 
 /// Tokens are compared, and the tests share 100 points equally.
-pub(super) fn load(folder: &Path, limits: Limits) -> Result<Problem, InputError> {
+pub(super) fn load(folder: &Path, loader: &Loader) -> Result<Problem, InputError> {
+    let warning = match Unsupported::of(folder) {
+        Some(format) if loader.tests_only => Some(format.warning()),
+        Some(format) => return Err(format.refusal(folder)),
+        None => enclosing_problem(folder),
+    };
     let files = files_under(folder)?;
     // Hydro's `testdata` would pass for a problem inside the problem.
     if Unsupported::at(folder).is_none() {
@@ -109,7 +116,7 @@ pub(super) fn load(folder: &Path, limits: Limits) -> Result<Problem, InputError>
     let wraps_all = |prefix: &&str| found.iter().all(|test| test.name.starts_with(prefix));
     let prefix = ["test/", "tests/"].into_iter().find(wraps_all);
     let points = FULL_MARKS.split(found.len());
-    let mut problem = super::blank_problem(folder);
+    let mut problem = blank_problem(folder);
     for FoundTest {
         name,
         input,
@@ -126,15 +133,37 @@ pub(super) fn load(folder: &Path, limits: Limits) -> Result<Problem, InputError>
             ..Test::new(name, Input::File(input), Answer::File(answer))
         });
     }
-    problem.rules.limits = limits;
+    problem.rules.limits = loader.limits;
     problem.scoring.members = (0..problem.tests.len()).map(Member::Test).collect();
     problem.scoring.max_points = Some(FULL_MARKS);
     problem.warnings = files
         .iter()
         .find_map(unused_jury_program)
         .into_iter()
+        .chain(warning)
         .collect();
     Ok(problem)
+}
+
+/// A warning for a folder of tests that belongs to a problem which the judge could read whole.
+fn enclosing_problem(tests: &Path) -> Option<String> {
+    let tests = tests.canonicalize().ok()?;
+    let mut subfolders = tests.ancestors().take(3);
+    let descriptor = subfolders.find_map(|subfolder| {
+        let descriptors: &[&str] = match subfolder.file_name()?.to_str()? {
+            "tests" => &["problem.toml", "problem.xml"],
+            "data" => &["problem.yaml"],
+            _ => return None,
+        };
+        let mut paths = descriptors
+            .iter()
+            .map(|name| subfolder.with_file_name(name));
+        paths.find(|path| path.exists())
+    })?;
+    Some(format!(
+        "these tests are judged without the limits, checker and scoring of {}; name its folder to use them",
+        one_line(descriptor.as_os_str().as_encoded_bytes())
+    ))
 }
 
 /// The tests of a whole contest must not pass for those of one problem.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::testset::points_of;
 use super::xml::Element;
-use crate::formats::score_all_or_nothing;
+use crate::formats::common::score_all_or_nothing;
 use crate::model::{Aggregation, Group, Member, Points, Problem, Test};
 use crate::text::InputError;
 

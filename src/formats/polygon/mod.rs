@@ -9,26 +9,25 @@ mod xml;
 use std::path::Path;
 
 use self::programs::Programs;
+pub use self::xml::DESCRIPTOR;
 use self::xml::Element;
+use super::common::left_out;
+use super::common::{Loader, blank_problem};
 use super::languages::{LACKING, Languages};
-use super::left_out;
 use super::listing::{LARGEST_TEXT, relative, stem};
 use crate::model::{Checker, Io, Jury, Limits, Passes, Problem, Protocol, Source, Validator};
-use crate::text::{InputError, TextReader, units};
-
-pub const DESCRIPTOR: &str = "problem.xml";
+use crate::text::{InputError, units};
 
 /// A package states no limit for its generators, which often take longer than a checker may.
 const JURY_TIME: std::time::Duration = std::time::Duration::from_secs(30);
 
-pub fn load(
-    folder: &Path,
-    defaults: Limits,
-    languages: Languages,
-    reader: &TextReader,
-) -> Result<Problem, InputError> {
+pub fn detect(folder: &Path) -> bool {
+    folder.join(DESCRIPTOR).exists()
+}
+
+pub fn load(folder: &Path, loader: &Loader) -> Result<Problem, InputError> {
     let path = folder.join(DESCRIPTOR);
-    let text = reader.read(&path, LARGEST_TEXT)?;
+    let text = loader.reader.read(&path, LARGEST_TEXT)?;
     let document = xml::parse(&text, &path)?;
     let root = Element::root(&document, folder);
     let judging = root.child("judging")?;
@@ -37,12 +36,12 @@ pub fn load(
             script.error("this is a PCMS2 descriptor, which is not supported; Polygon's is")
         );
     }
-    let mut problem = super::blank_problem(folder);
+    let mut problem = blank_problem(folder);
     problem.allows_crlf = true;
     problem.title = title(root).map_or(problem.title, Into::into);
     let testset = main_testset(judging, &mut problem)?;
-    let programs = Programs::new(root, languages)?;
-    problem.rules.limits = limits(testset, defaults)?;
+    let programs = Programs::new(root, Languages(loader.languages))?;
+    problem.rules.limits = limits(testset, loader.limits)?;
     problem.rules.jury_limits.time = JURY_TIME;
     add_jury(root, &programs, &mut problem)?;
     if problem.rules.interactor.is_none() {

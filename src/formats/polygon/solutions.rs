@@ -2,8 +2,8 @@
 
 use super::programs::{Programs, path_of};
 use super::xml::Element;
+use crate::formats::common::left_out;
 use crate::formats::languages::LACKING;
-use crate::formats::left_out;
 use crate::formats::listing::relative;
 use crate::model::Verdict::{self, *};
 use crate::model::{Claim, Expectation, Problem, Scope, Solution};

@@ -6,7 +6,6 @@ use std::str::FromStr;
 
 use roxmltree::{Document, Node, ParsingOptions};
 
-use super::DESCRIPTOR;
 use crate::text::InputError;
 
 const MOST_NODES: u32 = 1_000_000;
@@ -99,3 +98,5 @@ impl<'a> Element<'a> {
         InputError::new(self.folder.join(DESCRIPTOR), cause).at_line(place.row as usize)
     }
 }
+
+pub const DESCRIPTOR: &str = "problem.xml";

@@ -8,20 +8,20 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::html::{self, FEEDBACK_FOLDER, Feedback};
+use super::html::{self, FEEDBACK_FOLDER};
 use super::json;
-use crate::model::{Report, Standings};
+use crate::model::{Audience, Report, Standings};
 use crate::text::file::{about, replace};
 
 /// Writes the results, the standings and a page for each contestant. An error names its file.
-pub fn write_folder(report: &Report, folder: &Path, feedback: Feedback) -> io::Result<()> {
+pub fn write_folder(report: &Report, folder: &Path, audience: Audience) -> io::Result<()> {
     fs::create_dir_all(folder).map_err(about(folder))?;
     replace(&folder.join("results.json"), |out| json::write(report, out))?;
     let mut pages = Vec::new();
     if let Some(table) = &report.standings {
         replace(&folder.join("standings.csv"), |out| sheets::csv(table, out))?;
         replace(&folder.join("standings.xlsx"), |o| sheets::xlsx(table, o))?;
-        pages = write_pages(report, table, &folder.join(FEEDBACK_FOLDER), feedback)?;
+        pages = write_pages(report, table, &folder.join(FEEDBACK_FOLDER), audience)?;
     }
     replace(&folder.join("index.html"), |out| {
         html::write_index(report, &pages, out)
@@ -33,14 +33,14 @@ fn write_pages(
     report: &Report,
     standings: &Standings,
     folder: &Path,
-    feedback: Feedback,
+    audience: Audience,
 ) -> io::Result<Vec<String>> {
     fs::create_dir_all(folder).map_err(about(folder))?;
     let contestants: Vec<&str> = standings.rows.iter().map(|r| &*r.contestant).collect();
     let pages = names::pages(&contestants);
     // First, since on a disk that ignores case a new page may take an old one's name.
     remove_stale(folder, &pages).map_err(about(folder))?;
-    let writer = html::FeedbackPages::new(report, standings, feedback);
+    let writer = html::FeedbackPages::new(report, standings, audience);
     for (row, page) in standings.rows.iter().zip(&pages) {
         replace(&folder.join(page), |out| writer.write(row, page, out))?;
     }

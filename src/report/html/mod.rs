@@ -15,21 +15,13 @@ use overview::{Item, Notice, Table};
 use pane::Popover;
 use submission::{Context, Depth, Submission};
 
+pub use self::overview::FEEDBACK_FOLDER;
 use super::{by_problem, standings, words};
-use crate::model::{Judgement, Report, Standing, Standings};
+use crate::model::{Audience, Judgement, Report, Standing, Standings};
 use crate::text::one_line;
 
-/// Where contestants' pages lie, beside the index.
-pub const FEEDBACK_FOLDER: &str = "feedback";
 /// With more results than this, a page lists only each solution's first failures.
 const MOST_TESTS_IN_FULL: usize = 30_000;
-
-/// Which tests' data a contestant's page shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Feedback {
-    Samples,
-    AllTests,
-}
 
 #[derive(Template)]
 #[template(path = "page.html", config = "src/report/html/askama.toml")]
@@ -98,7 +90,7 @@ pub fn write_index(report: &Report, pages: &[String], out: &mut dyn Write) -> io
         interrupted: report.interrupted,
         tables,
         notices: overview::notices(report),
-        context: Context::new(report, &judgements, None, depth),
+        context: Context::new(report, &judgements, Audience::Jury, depth),
         judgements,
     };
     page.write(out)
@@ -108,12 +100,12 @@ pub fn write_index(report: &Report, pages: &[String], out: &mut dyn Write) -> io
 pub struct FeedbackPages<'a> {
     report: &'a Report,
     standings: &'a Standings,
-    feedback: Feedback,
+    audience: Audience,
     work: HashMap<&'a str, Vec<(usize, &'a Judgement)>>,
 }
 
 impl<'a> FeedbackPages<'a> {
-    pub fn new(report: &'a Report, standings: &'a Standings, feedback: Feedback) -> Self {
+    pub fn new(report: &'a Report, standings: &'a Standings, audience: Audience) -> Self {
         let mut work: HashMap<&str, Vec<_>> = HashMap::new();
         for (index, judgement) in report.judgements.iter().enumerate() {
             if let Some(contestant) = &judgement.contestant {
@@ -127,17 +119,18 @@ impl<'a> FeedbackPages<'a> {
         Self {
             report,
             standings,
-            feedback,
+            audience,
             work,
         }
     }
 
     pub fn write(&self, row: &Standing, file_name: &str, out: &mut dyn Write) -> io::Result<()> {
-        let judgements = self.work.get(&*row.contestant).cloned().unwrap_or_default();
+        let own = self.work.get(&*row.contestant).into_iter().flatten();
+        let seen = Vec::from_iter(own.map(|(index, own)| (*index, own.seen_by(self.audience))));
+        let judgements = Vec::from_iter(seen.iter().map(|(index, seen)| (*index, seen)));
         let left_out = self.report.left_out.iter();
         let left_out = left_out.filter(|left| left.contestant.as_ref() == Some(&row.contestant));
         let notice = Notice::of("Files left out", left_out.map(Item::left_out));
-        let feedback = Some(self.feedback);
         let page = Page {
             title: one_line(&row.contestant),
             summary: vec![self.headline(row), title(self.standings)],
@@ -145,7 +138,7 @@ impl<'a> FeedbackPages<'a> {
             interrupted: self.report.interrupted,
             tables: vec![Table::own_results(self.standings, row, self.report)],
             notices: notice.into_iter().collect(),
-            context: Context::new(self.report, &judgements, feedback, Depth::EveryTest),
+            context: Context::new(self.report, &judgements, self.audience, Depth::EveryTest),
             judgements,
         };
         page.write(out)

@@ -1,6 +1,5 @@
 //! A page's first screen: its tables, and the lists under them.
 
-use super::FEEDBACK_FOLDER;
 use super::plot::Bars;
 use crate::model::{
     self, ChangeKind, Judgement, LeftOut, Objective, Report, Severity, Standing, Standings, Verdict,
@@ -336,3 +335,6 @@ pub fn notices(report: &Report) -> Vec<Notice> {
     ];
     notices.into_iter().flatten().collect()
 }
+
+/// Where contestants' pages lie, beside the index.
+pub const FEEDBACK_FOLDER: &str = "feedback";

@@ -1,13 +1,12 @@
-//! One solution's view. What a contestant may not see never gets into these structs.
+//! One solution's view, made from its judgement as the page's audience may see it.
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::Feedback;
 use super::overview;
 use super::pane::{Pane, Pass, Popover, Window};
 use super::plot::Plot;
 use crate::model::{
-    Checker, GroupScore, Judgement, Objective, Points, Preview, Report, TestRecord, Verdict,
+    Audience, GroupScore, Judgement, Objective, Points, Preview, Report, TestRecord, Verdict,
 };
 use crate::report::words;
 use crate::text::{counted, one_line, printable};
@@ -27,8 +26,7 @@ pub enum Depth {
 /// What a page's views have in common.
 pub struct Context<'a> {
     report: &'a Report,
-    /// `None` on the jury's pages.
-    feedback: Option<Feedback>,
+    audience: Audience,
     depth: Depth,
     /// Indices of the judgements of each contestant on each problem.
     attempts: HashMap<(&'a str, &'a str), Vec<usize>>,
@@ -76,7 +74,7 @@ impl<'a> Context<'a> {
     pub fn new(
         report: &'a Report,
         judgements: &[(usize, &'a Judgement)],
-        feedback: Option<Feedback>,
+        audience: Audience,
         depth: Depth,
     ) -> Self {
         let mut attempts: HashMap<_, Vec<usize>> = HashMap::new();
@@ -87,7 +85,7 @@ impl<'a> Context<'a> {
         }
         Self {
             report,
-            feedback,
+            audience,
             depth,
             attempts,
         }
@@ -119,21 +117,7 @@ impl<'a> Context<'a> {
     }
 
     fn shows_data(&self, judgement: &Judgement, record: &TestRecord) -> bool {
-        self.feedback != Some(Feedback::Samples) || judgement.test(record).sample
-    }
-
-    fn shows_result(&self, judgement: &Judgement, record: &TestRecord) -> bool {
-        let result = &record.result;
-        // The audit across a round trip's tests quotes other tests, and leaves no evidence.
-        let is_audit = matches!(judgement.problem.rules.checker, Checker::RoundTrip(_))
-            && result.evidence().is_none();
-        match self.feedback {
-            None => true,
-            // A jury program's stderr may hold anything.
-            Some(_) if result.verdict == Verdict::JudgeError => false,
-            Some(Feedback::Samples) if is_audit => false,
-            Some(_) => self.shows_data(judgement, record),
-        }
+        self.audience.sees_data_of(judgement.test(record))
     }
 
     /// With the id of its popover.
@@ -161,16 +145,6 @@ impl<'a> Context<'a> {
         near.take(2 * ATTEMPTS_LINKED + 1).map(attempt).collect()
     }
 
-    /// The message of a solution whose fate no test explains.
-    fn message(&self, judgement: &Judgement) -> String {
-        let allowed = self.feedback.is_none() || judgement.verdict == Verdict::CompileError;
-        if allowed && !judgement.is_decided_by_test() {
-            printable(judgement.message.trim_end())
-        } else {
-            String::new()
-        }
-    }
-
     fn caveat(&self, judgement: &Judgement) -> Option<String> {
         let mut records = judgement.tests.iter();
         if self.depth == Depth::FirstFailures && !judgement.tests.is_empty() {
@@ -192,7 +166,7 @@ fn attempts_key(judgement: &Judgement) -> Option<(&str, &str)> {
 
 impl Submission {
     pub fn of(index: usize, judgement: &Judgement, context: &Context) -> Self {
-        let is_jury = context.feedback.is_none();
+        let is_jury = context.audience == Audience::Jury;
         let (title, subject) = match &judgement.contestant {
             Some(name) if is_jury => (one_line(name), Some(overview::name(judgement))),
             Some(_) => (overview::name(judgement), None),
@@ -209,7 +183,6 @@ impl Submission {
             Some(words::limits(&judgement.limits)),
             (judgement.problem.objective == Objective::Min).then(|| words::LOWEST_WINS.into()),
         ];
-        let repeat = judgement.repeat.as_ref().filter(|_| is_jury);
         Self {
             index,
             title,
@@ -218,8 +191,11 @@ impl Submission {
             facts: Vec::from_iter(facts.into_iter().flatten()).join(" · "),
             attempts: context.attempts(index, judgement),
             remarks: remarks(judgement),
-            message: context.message(judgement),
-            repeat: repeat.map(one_line),
+            message: match judgement.is_decided_by_test() {
+                true => String::new(),
+                false => printable(judgement.message.trim_end()),
+            },
+            repeat: judgement.repeat.as_ref().map(one_line),
             groups: groups(judgement),
             plot: Plot::of(judgement),
             tests: rows(judgement, context),
@@ -277,15 +253,13 @@ fn rows(judgement: &Judgement, context: &Context) -> Vec<Row> {
     for record in context.listed(judgement) {
         let mut row = Row::figures(judgement, record);
         row.popover = context.preview(judgement, record).map(|(id, _)| id);
-        if context.shows_result(judgement, record) {
-            let result = &record.result;
-            row.message = printable(result.message.trim_end());
-            let has_room = is_first || context.depth == Depth::EveryTest;
-            if let Some(evidence) = result.evidence().filter(|_| has_room) {
-                row.passes = Pass::all(evidence, &result.passes, judgement.problem.board);
-                row.diff = evidence.diff.as_ref().map(Window::of);
-                row.is_open = std::mem::take(&mut is_first);
-            }
+        let result = &record.result;
+        row.message = printable(result.message.trim_end());
+        let has_room = is_first || context.depth == Depth::EveryTest;
+        if let Some(evidence) = result.evidence().filter(|_| has_room) {
+            row.passes = Pass::all(evidence, &result.passes, judgement.problem.board);
+            row.diff = evidence.diff.as_ref().map(Window::of);
+            row.is_open = std::mem::take(&mut is_first);
         }
         rows.push(row);
     }

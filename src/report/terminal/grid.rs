@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
 use super::style::{self, BAD, BOLD, DIM, DOUBTFUL, Field, GOOD, PLAIN, paint};
-use crate::model::{DOUBTFUL_MARGIN, Group, Judgement, Member, Objective, TestRecord, Verdict};
+use crate::model::{DOUBTFUL_MARGIN, Judgement, Objective, TestOutline, TestRecord, Verdict};
 use crate::report::words;
 use crate::text::{counted, one_line, shorten};
 
@@ -166,8 +166,7 @@ fn painted(marks: &[Option<Verdict>]) -> String {
 }
 
 struct Layout<'a> {
-    /// The name of the innermost group of each of the problem's tests.
-    groups: Vec<&'a str>,
+    tests: &'a [TestOutline],
     /// The column after which the marks stand, if they fit beside the figures.
     beside: Option<usize>,
     /// Marks to a line.
@@ -177,10 +176,8 @@ struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     fn new(fullest: &'a Judgement, figures_width: usize, width: usize) -> Self {
-        let mut groups = vec![""; fullest.problem.tests.len()];
-        name_groups(&fullest.problem.scoring, &mut groups);
         let mut layout = Self {
-            groups,
+            tests: &fullest.problem.tests,
             beside: None,
             room: width - INDENT.len(),
             tests_a_mark: 1,
@@ -203,7 +200,7 @@ impl<'a> Layout<'a> {
     }
 
     fn group(&self, record: &TestRecord) -> &'a str {
-        self.groups.get(record.test).copied().unwrap_or_default()
+        self.tests[record.test].group.as_deref().unwrap_or_default()
     }
 
     fn runs<'r>(&self, records: &'r [TestRecord]) -> impl Iterator<Item = &'r [TestRecord]> {
@@ -251,17 +248,4 @@ fn even_lines(marks: usize, room: usize) -> usize {
 fn most_telling(records: &[TestRecord]) -> Option<Verdict> {
     let verdicts = records.iter().map(|record| record.result.verdict);
     verdicts.min_by_key(|verdict| (!verdict.is_failure(), *verdict == Verdict::Accepted))
-}
-
-fn name_groups<'a>(group: &'a Group, names: &mut [&'a str]) {
-    for member in &group.members {
-        match member {
-            Member::Group(inner) => name_groups(inner, names),
-            Member::Test(index) => {
-                if let Some(name) = names.get_mut(*index) {
-                    *name = &group.name;
-                }
-            }
-        }
-    }
 }

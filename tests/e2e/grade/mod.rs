@@ -35,19 +35,7 @@ pub fn with_contest(scene: Scene, settings: &str) -> Scene {
 
 /// Packs `folder` into `folder.zip`.
 pub fn zip_folder(scene: &Scene, folder: &str) {
-    let mut zip =
-        zip::ZipWriter::new(std::fs::File::create(scene.path(&format!("{folder}.zip"))).unwrap());
-    for entry in walkdir::WalkDir::new(scene.path(folder)) {
-        let entry = entry.unwrap();
-        if entry.file_type().is_file() {
-            let name = entry.relative_path().to_str().unwrap();
-            zip.start_file(name, zip::write::SimpleFileOptions::default())
-                .unwrap();
-            zip.write_all(&std::fs::read(entry.path()).unwrap())
-                .unwrap();
-        }
-    }
-    zip.finish().unwrap();
+    scene.zip(folder, &format!("{folder}.zip"), "");
 }
 
 /// `rank contestant field` of each row.

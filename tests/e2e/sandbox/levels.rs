@@ -80,11 +80,17 @@ fn holding_landlock_back_brings_in_the_filters_for_old_kernels() {
     let scene = ok_problem("", "");
     scene.write(
         "a.c",
-        program(r#"CHECK(creat("own", 0666) >= 0 && truncate("own", 0) == 0);"#),
+        program(r#"CHECK(creat("own", 0666) >= 0); CHECK(truncate("own", 0) == 0);"#),
     );
     scene.write("b.c", program("int child = fork(); if (!child) { sleep(20); return 0; } CHECK(kill(child, SIGKILL) == 0);"));
-    Host("reduced", Quirk::LandlockAbi(2)).expect_all(&scene, "p a.c b.c", &["WA", "WA"]);
-    Host("reduced", Quirk::LandlockAbi(4)).expect_all(&scene, "p a.c b.c", &["AC", "WA"]);
+    // A `CHECK` that fails prints its own text.
+    let oldest =
+        Host("reduced", Quirk::LandlockAbi(2)).expect_all(&scene, "p a.c b.c", &["WA", "WA"]);
+    assert_has(message(&oldest[0]), ":truncate(");
+    assert_has(message(&oldest[1]), ":kill(child,");
+    let older =
+        Host("reduced", Quirk::LandlockAbi(4)).expect_all(&scene, "p a.c b.c", &["AC", "WA"]);
+    assert_has(message(&older[1]), ":kill(child,");
 }
 
 #[test]

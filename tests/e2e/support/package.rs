@@ -46,16 +46,21 @@ impl Scene {
 
     /// Zips the package, with `prefix` before each name.
     pub fn zip_package(&self, name: &str, prefix: &str) {
+        self.zip("p", name, prefix);
+    }
+
+    /// Zips the files under `folder` into `name`, with `prefix` before each.
+    pub fn zip(&self, folder: &str, name: &str, prefix: &str) {
         let mut zip = zip::ZipWriter::new(std::fs::File::create(self.path(name)).unwrap());
-        for (path, _) in self
-            .package_state()
-            .iter()
-            .filter(|(path, _)| path.is_file())
-        {
-            let inner = path.strip_prefix(self.path("p")).unwrap().display();
-            let options = zip::write::SimpleFileOptions::default();
-            zip.start_file(format!("{prefix}{inner}"), options).unwrap();
-            zip.write_all(&std::fs::read(path).unwrap()).unwrap();
+        let walk = walkdir::WalkDir::new(self.path(folder)).sort_by_file_name();
+        for entry in walk.into_iter().map(Result::unwrap) {
+            if entry.file_type().is_file() {
+                let inner = format!("{prefix}{}", entry.relative_path().display());
+                zip.start_file(inner, zip::write::SimpleFileOptions::default())
+                    .unwrap();
+                zip.write_all(&std::fs::read(entry.path()).unwrap())
+                    .unwrap();
+            }
         }
         zip.finish().unwrap();
     }

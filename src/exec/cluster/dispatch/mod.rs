@@ -1,8 +1,9 @@
-//! Seeing one set of jobs through the cluster: batches out, replies in, and recovery from losses.
+//! Seeing jobs through the cluster until none is left: batches out, replies in, and recovery from losses.
 
+mod backlog;
 mod shipping;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -11,14 +12,15 @@ use futures_util::StreamExt;
 
 use super::grader::Grader;
 use super::parcel::parcel_of;
-use super::plan::{Plan, Shipment, Waiting};
+use super::plan::{Plan, Shipment};
 use super::protocol::{Queue, Reply, Rest};
 use super::roster::Roster;
 use super::trouble::Trouble;
-use crate::exec::{ExecError, Sink};
-use crate::model::{Job, TestResult};
+use crate::exec::ExecError;
+use crate::exec::queue::JobQueue;
+use crate::model::TestResult;
 use crate::text::printable;
-use shipping::{PAUSE, Shipping};
+use backlog::{PAUSE, Shipping};
 
 const TICK: Duration = Duration::from_secs(1);
 /// How long a server or a queue's workers may be gone.
@@ -33,10 +35,11 @@ const MOST_MISSES: u8 = 3;
 
 pub struct Dispatch<'a> {
     grader: &'a mut Grader,
-    jobs: &'a [Job],
-    sink: &'a dyn Sink,
+    jobs: &'a JobQueue,
     plan: Plan<'a>,
     shipping: Shipping,
+    /// The queues that some worker was seen to have the languages for.
+    known: HashSet<Arc<Queue>>,
     unserved_since: HashMap<Arc<Queue>, Instant>,
     /// Only a result ends this, since a worker may seem fit again and again.
     unfit_since: HashMap<Arc<Queue>, Instant>,
@@ -45,13 +48,13 @@ pub struct Dispatch<'a> {
 }
 
 impl<'a> Dispatch<'a> {
-    pub fn new(grader: &'a mut Grader, jobs: &'a [Job], sink: &'a dyn Sink) -> Self {
+    pub fn new(grader: &'a mut Grader, jobs: &'a JobQueue) -> Self {
         Self {
             plan: Plan::new(jobs, grader.isolation),
             grader,
             jobs,
-            sink,
             shipping: Shipping::default(),
+            known: HashSet::new(),
             unfit_since: HashMap::new(),
             unserved_since: HashMap::new(),
             last_connected: Instant::now(),
@@ -60,10 +63,11 @@ impl<'a> Dispatch<'a> {
     }
 
     pub async fn run(mut self) -> Result<(), ExecError> {
-        self.refuse_unknown_languages().await?;
         let mut ticks = tokio::time::interval_at(tokio::time::Instant::now() + TICK, TICK);
         ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         loop {
+            self.plan.forget_cancelled();
+            self.refuse_unknown_languages().await;
             if self.grader.is_in_step() {
                 let shipped = self.ship_more().await;
                 self.note(shipped)?;
@@ -74,6 +78,7 @@ impl<'a> Dispatch<'a> {
             tokio::select! {
                 biased;
                 Some(answer) = self.grader.answers.next() => self.grader.roster.hear(&answer.payload, &self.grader.notify),
+                _ = self.jobs.arrival.notified() => {}
                 _ = ticks.tick() => self.tick().await?,
                 reply = self.grader.replies.next(), if self.grader.in_step_at.is_some() => match reply {
                     Some(Ok(message)) => self.take(message).await?,
@@ -86,8 +91,11 @@ impl<'a> Dispatch<'a> {
     }
 
     /// Jobs that no worker could ever take are `JE` at once.
-    async fn refuse_unknown_languages(&mut self) -> Result<(), ExecError> {
+    async fn refuse_unknown_languages(&mut self) {
         for queue in self.plan.busy_queues() {
+            if !self.known.insert(queue.clone()) {
+                continue;
+            }
             let is_known = |roster: &Roster| !roster.environments(&queue).is_empty();
             if !is_known(&self.grader.founders) && !is_known(&self.grader.roster) {
                 self.grader.call_roll(TICK, is_known).await;
@@ -96,16 +104,17 @@ impl<'a> Dispatch<'a> {
                     self.abandon(
                         &queue,
                         &format!("no worker has {}; {advice}", needs(&queue)),
-                    )?;
+                    );
                 }
             }
         }
-        Ok(())
     }
 
-    fn abandon(&mut self, queue: &Queue, why: &str) -> Result<(), ExecError> {
-        let mut jobs = self.plan.abandon(queue).into_iter();
-        jobs.try_for_each(|job| self.sink.take(job, TestResult::judge_error(why)))
+    fn abandon(&mut self, queue: &Queue, why: &str) {
+        self.known.remove(queue);
+        for job in self.plan.abandon(queue) {
+            job.finish(TestResult::judge_error(why));
+        }
     }
 
     /// After any failed request, all that is out is sent again at the next tick.
@@ -152,7 +161,7 @@ impl<'a> Dispatch<'a> {
         self.grader.say_hello().await;
         for queue in self.plan.busy_queues() {
             self.wake(&queue).await;
-            self.watch_workers(queue)?;
+            self.watch_workers(queue);
         }
         let is_abandoned = |number| !self.plan.out.contains_key(&number);
         self.grader.outbox.withdraw(is_abandoned).await;
@@ -160,16 +169,16 @@ impl<'a> Dispatch<'a> {
         self.note(audited)
     }
 
-    fn watch_workers(&mut self, queue: Arc<Queue>) -> Result<(), ExecError> {
+    fn watch_workers(&mut self, queue: Arc<Queue>) {
         if self.grader.roster.slots(&queue) > 0 {
             self.unserved_since.remove(&queue);
-            return Ok(());
+            return;
         }
         let faults = self.grader.roster.faults(&queue);
         if !faults.is_empty() {
             let since = self.unfit_since.entry(queue.clone());
             if since.or_insert_with(Instant::now).elapsed() < UNFIT_PATIENCE {
-                return Ok(());
+                return;
             }
             let faults = Vec::from_iter(faults.into_iter().take(FAULTS_SHOWN)).join("\n");
             return self.abandon(
@@ -195,9 +204,8 @@ impl<'a> Dispatch<'a> {
             self.abandon(
                 &queue,
                 &format!("all workers with {} were lost", needs(&queue)),
-            )?;
+            );
         }
-        Ok(())
     }
 
     async fn take(&mut self, message: Message) -> Result<(), ExecError> {
@@ -248,47 +256,39 @@ impl<'a> Dispatch<'a> {
             }
             _ => {}
         }
-        self.settle(&shipment, reply)
+        self.settle(shipment, reply);
+        Ok(())
     }
 
-    fn settle(&mut self, shipment: &Shipment, reply: Reply) -> Result<(), ExecError> {
+    fn settle(&mut self, shipment: Shipment, reply: Reply) {
         let keyed = self.grader.founders.environments(&shipment.queue);
         let transient = !reply
             .environment
             .is_some_and(|environment| keyed.contains(&environment));
-        let (finished, rest) = shipment
-            .jobs
-            .split_at(reply.results.len().min(shipment.jobs.len()));
-        for (waiting, result) in finished.iter().zip(reply.results) {
-            self.sink.take(
-                waiting.job,
-                TestResult {
-                    transient,
-                    cached: false,
-                    ..result
-                },
-            )?;
+        self.plan
+            .learn_size(&shipment, reply.results.len().min(shipment.jobs.len()));
+        let mut jobs = shipment.jobs.into_iter();
+        for (result, job) in reply.results.into_iter().zip(&mut jobs) {
+            job.finish(TestResult {
+                transient,
+                cached: false,
+                ..result
+            });
         }
         let mut again = Vec::new();
-        for &waiting in rest {
+        for mut job in jobs {
             match &reply.rest {
-                Rest::HandedBack | Rest::Unfit(_) | Rest::NoRoom(_) => again.push(waiting),
-                Rest::Suspected => again.push(Waiting {
-                    suspected: true,
-                    ..waiting
-                }),
-                Rest::Undelivered(why) if waiting.misses + 1 >= MOST_MISSES => {
-                    self.sink
-                        .take(waiting.job, TestResult::judge_error(printable(why)))?;
+                Rest::HandedBack | Rest::Unfit(_) | Rest::NoRoom(_) => {}
+                Rest::Suspected => job.setbacks.suspected = true,
+                Rest::Undelivered(why) if job.setbacks.misses + 1 >= MOST_MISSES => {
+                    job.finish(TestResult::judge_error(printable(why)));
+                    continue;
                 }
-                Rest::Undelivered(_) => again.push(Waiting {
-                    misses: waiting.misses + 1,
-                    ..waiting
-                }),
+                Rest::Undelivered(_) => job.setbacks.misses += 1,
             }
+            again.push(job);
         }
-        self.plan.close(shipment, finished.len(), again);
-        Ok(())
+        self.plan.give_back(again);
     }
 }
 

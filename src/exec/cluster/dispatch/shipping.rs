@@ -1,60 +1,22 @@
 //! Getting batches onto a server that may be short of room, and noticing those that it loses.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Dispatch;
+use super::backlog::{PAUSE, Room};
 use crate::exec::cluster::grader::Grader;
 use crate::exec::cluster::plan::{LARGEST_BATCH, Shipment};
 use crate::exec::cluster::protocol::{Batch, Queue, WAKE, encode};
 use crate::exec::cluster::trouble::Trouble;
 
-/// A queue whose batch was refused waits this long before the next try.
-pub const PAUSE: Duration = Duration::from_millis(100);
 /// How long others may keep a stream full while this grader has nothing in it.
 const BUSY_PATIENCE: Duration = Duration::from_secs(15);
 /// After this long without a reply, the grader looks whether its batches are still there.
 const AUDIT_INTERVAL: Duration = Duration::from_millis(1500);
 /// Audits that may find batches lost with no reply in between.
 const MOST_LOSSES: u32 = 4;
-
-#[derive(Default)]
-pub struct Shipping {
-    with_consumer: HashSet<Arc<Queue>>,
-    room: Room,
-    paused: HashMap<Arc<Queue>, Instant>,
-    busy_since: Option<Instant>,
-    /// Since the last reply or audit.
-    quiet_since: Option<Instant>,
-    /// Batches that the last audit missed. Their replies may have been on the way.
-    missed: HashSet<u64>,
-    losses: u32,
-}
-
-/// The state of the server's storage, and the queue that last ran short of it.
-#[derive(Clone, Default)]
-enum Room {
-    #[default]
-    Enough,
-    /// Nothing is sent until the batches that are out, which need their files, are answered.
-    Short(Arc<Queue>),
-    /// The bucket was emptied, and one job alone shows whether that is enough.
-    Emptied(Arc<Queue>),
-}
-
-impl Shipping {
-    pub fn is_held_up(&self) -> bool {
-        !self.paused.is_empty() || !matches!(self.room, Room::Enough)
-    }
-
-    pub fn note_reply(&mut self, has_results: bool) {
-        (self.busy_since, self.quiet_since, self.losses) = (None, None, 0);
-        if has_results && matches!(self.room, Room::Emptied(_)) {
-            self.room = Room::Enough;
-        }
-    }
-}
 
 impl Dispatch<'_> {
     pub(super) async fn ship_more(&mut self) -> Result<(), Trouble> {
@@ -89,10 +51,15 @@ impl Dispatch<'_> {
             return Ok(false);
         }
         let slots = self.grader.roster.slots(queue).max(1);
-        let Some(shipment) = self.plan.next(queue, slots, most_jobs, self.sink) else {
+        let Some(shipment) = self.plan.next(queue, slots, most_jobs) else {
             return Ok(false);
         };
         self.grader.batches_made += 1;
+        tracing::debug!(
+            batch = self.grader.batches_made,
+            jobs = shipment.jobs.len(),
+            "sending a batch"
+        );
         self.plan.out.insert(self.grader.batches_made, shipment);
         self.ship(self.grader.batches_made).await?;
         Ok(true)
@@ -151,12 +118,9 @@ impl Dispatch<'_> {
             link.create_job_consumer(queue).await?;
             self.shipping.with_consumer.insert(queue.clone());
         }
-        let task = self.jobs[jobs[0].job].task.clone();
-        let cases: Vec<_> = jobs
-            .iter()
-            .map(|waiting| self.jobs[waiting.job].case.clone())
-            .collect();
-        let again = jobs.iter().any(|waiting| waiting.misses > 0);
+        let task = jobs[0].job().task.clone();
+        let cases: Vec<_> = jobs.iter().map(|taken| taken.job().case.clone()).collect();
+        let again = jobs.iter().any(|taken| taken.setbacks.misses > 0);
         let batch = Batch {
             grader: *id,
             number,

@@ -218,7 +218,7 @@ fn run_for_a_slice(shift: &Shift, batch: &Batch) -> Vec<TestResult> {
         task: batch.task.clone(),
         case: case.clone(),
     });
-    jobs.map_while(|job| shift.machine.local.run(&job).ok())
+    jobs.map_while(|job| shift.machine.local.run(&job, &Default::default()).ok())
         .collect()
 }
 

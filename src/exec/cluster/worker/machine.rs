@@ -7,22 +7,25 @@ use std::time::SystemTime;
 
 use crate::compile::{Builder, Languages};
 use crate::exec::cluster::protocol::Fault;
-use crate::exec::{ExecError, Local, LocalSettings};
-use crate::model::{Digest, EXECUTABLE_LANGUAGE, Job, Limits, Program, Task, TestResult, Verdict};
+use crate::exec::machine::Machine;
+use crate::exec::{ExecError, MachineSettings};
+use crate::model::{
+    Digest, EXECUTABLE_LANGUAGE, Job, Keyed, Limits, Program, Task, TestResult, Verdict,
+};
 use crate::sandbox::Slots;
 use crate::store::{DISK_FULL, Store, StoreError};
 
 /// What a machine is started from.
 pub struct Setup {
-    pub settings: LocalSettings,
+    pub settings: MachineSettings,
     pub languages: Arc<Languages>,
     pub cache: PathBuf,
 }
 
 /// It remembers files, builds and toolchains, so after a fault it is not mended but started anew.
-pub struct Machine {
+pub struct WorkerMachine {
     pub(super) setup: Arc<Setup>,
-    pub(super) local: Local,
+    pub(super) local: Machine,
     pub(super) store: Arc<Store>,
     /// For trials of toolchains, which must not use what `local` remembers of them.
     sandbox: Arc<Slots>,
@@ -34,7 +37,7 @@ pub struct Machine {
     vouched_for: Mutex<HashSet<Digest>>,
 }
 
-impl Machine {
+impl WorkerMachine {
     pub fn start(setup: Arc<Setup>) -> Result<Self, ExecError> {
         let store = Arc::new(Store::open(&setup.cache)?);
         store.probe()?;
@@ -44,7 +47,7 @@ impl Machine {
         let builder = Builder::new(setup.languages.clone(), store.clone(), sandbox.clone());
         Ok(Self {
             fingerprints: builder.installed().into_iter().collect(),
-            local: Local::start(&setup.settings, store.clone(), setup.languages.clone())?,
+            local: Machine::start(&setup.settings, store.clone(), setup.languages.clone())?,
             setup,
             store,
             sandbox,
@@ -117,10 +120,10 @@ impl Machine {
         generator.recipe.run = ["/bin/sh", "-c", ": > trial"].map(String::from).into();
         let limits = Limits::default();
         let trial = Job {
-            task: Arc::new(Task::Generate { generator, limits }),
-            case: Arc::default(),
+            task: Keyed::new(Task::Generate { generator, limits }),
+            case: Keyed::default(),
         };
-        match self.local.run(&trial) {
+        match self.local.run(&trial, &Default::default()) {
             Ok(result) if result.verdict != Verdict::Accepted => Err(Fault::new(
                 None,
                 format!("a trial run failed: {}", result.message),
@@ -177,7 +180,7 @@ impl Machine {
 
     /// Ends the runs under way, and fails all later ones.
     pub(super) fn cancel(&self) {
-        crate::exec::Executor::cancel(&self.local);
+        self.local.kill_all();
         crate::sandbox::Sandbox::cancel(&*self.sandbox);
     }
 }

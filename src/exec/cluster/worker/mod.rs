@@ -5,6 +5,7 @@ mod machine;
 mod queues;
 mod recovery;
 mod shift;
+mod work;
 
 use std::collections::HashSet;
 use std::pin::pin;
@@ -20,9 +21,9 @@ use super::link::Link;
 use super::protocol::{Greeting, HELLO, Profile, VERSION, WAKE};
 use super::transfer::Transfer;
 use super::{Address, Notify, runtime};
-use crate::exec::{ExecError, Executor};
+use crate::exec::ExecError;
 use crate::text::{counted, one_line};
-pub use machine::{Machine, Setup};
+pub use machine::{Setup, WorkerMachine};
 use recovery::recover;
 use shift::Shift;
 
@@ -30,7 +31,7 @@ use shift::Shift;
 const GRACE: Duration = Duration::from_secs(4);
 
 pub struct Worker {
-    pub machine: Machine,
+    pub machine: WorkerMachine,
     /// The default is the host's name and the process id.
     pub name: Option<String>,
     pub notify: Notify,
@@ -73,7 +74,7 @@ impl Worker {
 }
 
 async fn work_shifts(
-    mut machine: Machine,
+    mut machine: WorkerMachine,
     link: Link,
     profile: watch::Sender<Profile>,
     notify: Notify,

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tokio::sync::watch;
 
-use super::machine::{Machine, Setup, names_full_disk};
+use super::machine::{Setup, WorkerMachine, names_full_disk};
 use crate::exec::ExecError;
 use crate::exec::cluster::Notify;
 use crate::exec::cluster::protocol::{Fault, Profile};
@@ -20,7 +20,7 @@ pub async fn recover(
     setup: &Arc<Setup>,
     profile: &watch::Sender<Profile>,
     notify: &Notify,
-) -> Machine {
+) -> WorkerMachine {
     let mut has_told = false;
     loop {
         tokio::time::sleep(REST).await;
@@ -51,7 +51,7 @@ fn restart(
     setup: Arc<Setup>,
     before: Profile,
     notify: &Notify,
-) -> Result<(Machine, Profile), ExecError> {
+) -> Result<(WorkerMachine, Profile), ExecError> {
     if before
         .faults
         .iter()
@@ -65,7 +65,7 @@ fn restart(
             ));
         }
     }
-    let machine = Machine::start(setup)?;
+    let machine = WorkerMachine::start(setup)?;
     let (mut toolchains, mut faults) = (machine.local.toolchains(), Vec::new());
     for (id, fingerprint) in before.toolchains {
         let is_missing = !toolchains.contains_key(&id);

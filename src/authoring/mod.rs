@@ -1,0 +1,7 @@
+//! The problem setter's tools, one module a command. Each works through a judging `Session`.
+
+pub mod calibrate;
+pub mod check;
+pub mod files;
+pub mod generate;
+pub mod stress;

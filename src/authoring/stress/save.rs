@@ -1,0 +1,82 @@
+//! Writes a counterexample out. Files are named by their content, and none is ever replaced.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::authoring::files::write_atomically;
+use crate::error::Error;
+use crate::model::{Counterexample, Digest, Example, Problem};
+
+const HASH_DIGITS: usize = 8;
+
+/// Gives the inputs' paths.
+pub fn into_folder(
+    found: &Counterexample,
+    folder: &Path,
+    problem: &str,
+) -> Result<Vec<PathBuf>, Error> {
+    let prefix = problem.replace('/', "_");
+    let shrunk = found.examples().map(|example| (example, prefix.clone()));
+    let unshrunk = found
+        .unshrunk
+        .iter()
+        .map(|example| (example, format!("{prefix}-unshrunk")));
+    let write = |(example, prefix): (_, String)| write(example, folder, &prefix, &mut Vec::new());
+    shrunk.chain(unshrunk).map(write).collect()
+}
+
+/// Beside the last hidden test, whose group usually has the loosest bounds. It is undone unless the problem still `loads`.
+pub fn among_tests(
+    found: &Counterexample,
+    problem: &Problem,
+    loads: impl FnOnce() -> Result<(), Error>,
+) -> Result<Vec<PathBuf>, Error> {
+    let name = problem.last_hidden_test().map_or("", |test| &test.name);
+    let folder = problem
+        .folder
+        .join("tests")
+        .join(name.rsplit_once('/').unwrap_or_default().0);
+    // Only an input that a validator or the generator vouches for may become a test.
+    let examples = match &found.unshrunk {
+        Some(example) => vec![example],
+        None => found.examples().collect(),
+    };
+    let mut created = Vec::new();
+    let inputs = examples
+        .into_iter()
+        .map(|example| write(example, &folder, "stress", &mut created));
+    let inputs = inputs.collect::<Result<_, _>>()?;
+    if let Err(error) = loads() {
+        for file in created {
+            fs::remove_file(&file).map_err(Error::writing(&file))?;
+        }
+        return Err(Error::Usage(format!("the test was not added: {error}")));
+    }
+    Ok(inputs)
+}
+
+/// Writes `folder/PREFIX-HASH.in` and its `.ans`, and gives the input's path.
+fn write(
+    example: &Example,
+    folder: &Path,
+    prefix: &str,
+    created: &mut Vec<PathBuf>,
+) -> Result<PathBuf, Error> {
+    let content = (
+        Digest::of(&example.input),
+        example.answer.as_deref().map(Digest::of),
+    );
+    let hash = Digest::of_value(&content).to_string();
+    let input = folder.join(format!("{prefix}-{hash:.HASH_DIGITS$}.in"));
+    let answer = example
+        .answer
+        .iter()
+        .map(|text| (input.with_extension("ans"), text));
+    for (path, text) in [(input.clone(), &example.input)].into_iter().chain(answer) {
+        if path.symlink_metadata().is_err() {
+            write_atomically(&path, &text[..])?;
+            created.push(path);
+        }
+    }
+    Ok(input)
+}

@@ -1,0 +1,149 @@
+//! Tries seed after seed until the solution fails. The first failing seed wins, however the runs interleave.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::inputs::Inputs;
+use super::trial::{Judged, Trial, Unfit};
+use crate::checker::Audit;
+use crate::error::Error;
+use crate::judging::ResultTest;
+use crate::model::{Digest, Event, TestResult, Verdict};
+
+/// Batches grow while they take less than this, so that a slow solution is not given hundreds at once.
+const BRISK: Duration = Duration::from_millis(250);
+const LARGEST_BATCH: u64 = 1024;
+/// Past these, what was seen is forgotten, to bound the memory of a long hunt.
+const MOST_REMEMBERED_INPUTS: usize = 1 << 20;
+const MOST_AUDITED_BYTES: usize = 64 << 20;
+const AUDIT_BYTES_PER_PAIR: usize = 100;
+
+pub struct Found {
+    pub seed: u64,
+    pub judged: Judged,
+    /// The earlier seed whose messages these contradict, and how. The input itself was accepted.
+    pub conflict: Option<(u64, String)>,
+}
+
+pub struct Search<'a> {
+    trial: &'a Trial<'a>,
+    inputs: Inputs<'a>,
+    seen: HashSet<Digest>,
+    audit: Option<Audit>,
+    longest_pair: usize,
+    pub tried: u64,
+    pub distinct: u64,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(trial: &'a Trial, inputs: Inputs<'a>) -> Self {
+        Self {
+            trial,
+            inputs,
+            seen: HashSet::new(),
+            audit: trial.audit(),
+            longest_pair: 0,
+            tried: 0,
+            distinct: 0,
+        }
+    }
+
+    pub fn run(
+        &mut self,
+        mut seeds: Range<u64>,
+        jobs: usize,
+        deadline: Option<Instant>,
+    ) -> Result<Option<Found>, Error> {
+        let mut batch = jobs as u64;
+        while !seeds.is_empty() && deadline.is_none_or(|end| Instant::now() < end) {
+            let (started, end) = (Instant::now(), seeds.end.min(seeds.start + batch));
+            if let Some(found) = self.try_seeds(seeds.start..end)? {
+                return Ok(Some(found));
+            }
+            self.trial.session.store.drop_temp_files(&[]);
+            self.bound_memory();
+            seeds.start = end;
+            if started.elapsed() < BRISK && batch < LARGEST_BATCH {
+                batch *= 2;
+            }
+        }
+        Ok(None)
+    }
+
+    fn try_seeds(&mut self, seeds: Range<u64>) -> Result<Option<Found>, Error> {
+        let commands: Vec<_> = seeds
+            .clone()
+            .map(|seed| self.inputs.command(seed))
+            .collect();
+        let made = self.inputs.make(&commands)?.into_iter();
+        let made: Vec<_> = made
+            .map(|made| made.map(|input| self.seen.insert(input).then_some(input)))
+            .collect();
+        let new: Vec<Digest> = made.iter().flatten().flatten().copied().collect();
+        let fails: ResultTest = Arc::new(|result| result.verdict.is_failure());
+        let mut outcomes = self.trial.run(&new, &fails)?.into_iter();
+        for ((seed, command), made) in seeds.zip(commands).zip(made) {
+            self.tried += 1;
+            self.trial.session.listener.hear(Event::StepFinished);
+            let Some(outcome) = made.map_err(Error::Judge)?.and_then(|_| outcomes.next()) else {
+                continue;
+            };
+            self.distinct += 1;
+            let judged = match outcome {
+                Ok(judged) if judged.result.verdict != Verdict::JudgeError => judged,
+                Ok(Judged {
+                    result: TestResult { message, .. },
+                    ..
+                })
+                | Err(Unfit::JuryFailed(message)) => {
+                    return Err(Error::Judge(format!(
+                        "on the input of `{}`: {message}",
+                        command.line()
+                    )));
+                }
+                Err(Unfit::Invalid(why)) => {
+                    return Err(Error::Usage(format!(
+                        "`{}` makes an invalid input: {why}",
+                        command.line()
+                    )));
+                }
+            };
+            let conflict = self.conflict(seed, &judged.result)?;
+            if fails(&judged.result) || conflict.is_some() {
+                return Ok(Some(Found {
+                    seed,
+                    judged,
+                    conflict,
+                }));
+            }
+        }
+        Ok(None)
+    }
+
+    fn conflict(&mut self, seed: u64, result: &TestResult) -> Result<Option<(u64, String)>, Error> {
+        let (Some(audit), Verdict::Accepted) = (&mut self.audit, result.verdict) else {
+            return Ok(None);
+        };
+        let pairs = self.trial.session.store.pairs_of(result)?;
+        let sizes = pairs
+            .iter()
+            .map(|pair| pair.case.len() + pair.message.len());
+        self.longest_pair = sizes.fold(self.longest_pair, usize::max);
+        let conflict = audit.add(seed as usize, &format!("of seed {seed}"), &pairs);
+        Ok(conflict.map(|conflict| (conflict.earlier_test as u64, conflict.message)))
+    }
+
+    fn bound_memory(&mut self) {
+        let pairs = self
+            .audit
+            .as_ref()
+            .map_or(0, |audit| audit.count().distinct_cases);
+        let audited = pairs * (self.longest_pair + AUDIT_BYTES_PER_PAIR);
+        if self.seen.len() > MOST_REMEMBERED_INPUTS || audited > MOST_AUDITED_BYTES {
+            self.seen.clear();
+            self.audit = self.trial.audit();
+        }
+    }
+}

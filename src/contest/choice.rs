@@ -1,0 +1,104 @@
+//! Which of a workspace's contests some submissions are for.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::intake::Submissions;
+use crate::compile::Languages;
+use crate::config::Workspace;
+use crate::error::Error;
+use crate::model::{Contest, Finding, Severity};
+use crate::text::InputError;
+
+/// The contest with this `id`, or else the one that fits. With a note, if the files decided.
+pub fn choose(
+    workspace: &Workspace,
+    id: Option<&str>,
+    submissions: &Submissions,
+    languages: &Languages,
+) -> Result<(Contest, Option<Finding>), Error> {
+    let contests = &workspace.contests;
+    let contest = match (id, &contests[..]) {
+        (Some(id), _) => named(contests, id)?,
+        (None, []) => return Ok((workspace.contest_of_all()?, None)),
+        (None, [only]) => only,
+        (None, _) => {
+            let contest = fitting(contests, submissions, languages)?;
+            let note = Finding {
+                problem: String::new(),
+                severity: Severity::Note,
+                message: format!(
+                    "contest `{}` fits the files best; --contest names another",
+                    contest.id
+                ),
+            };
+            return Ok((contest.clone(), Some(note)));
+        }
+    };
+    Ok((contest.clone(), None))
+}
+
+/// The contest in whose standings the files fill the most cells, if there is just one.
+fn fitting<'a>(
+    contests: &'a [Contest],
+    submissions: &Submissions,
+    languages: &Languages,
+) -> Result<&'a Contest, Error> {
+    let (mut fits, mut faults) = (Vec::new(), Vec::new());
+    for contest in contests {
+        match filled_cells(contest, submissions, languages) {
+            Ok(cells) => fits.push((cells, contest)),
+            Err(fault) => faults.push(fault),
+        }
+    }
+    let most = fits.iter().map(|(cells, _)| *cells).max();
+    fits.retain(|(cells, _)| Some(*cells) == most);
+    // If none fits, the fault to mend is that of the contest that read furthest into the table.
+    match (
+        &fits[..],
+        faults.into_iter().rev().max_by_key(InputError::line),
+    ) {
+        ([(_, only)], _) => Ok(only),
+        ([], Some(fault)) => Err(fault.into()),
+        _ => {
+            let ids: Vec<&str> = fits
+                .iter()
+                .map(|(_, contest)| contest.id.as_str())
+                .collect();
+            let error = InputError::new(&submissions.path, "the files fit several contests");
+            Err(error
+                .help(format!("choose one with --contest: {}", ids.join(", ")))
+                .into())
+        }
+    }
+}
+
+/// Loads no problem, so that a broken one in another contest is no obstacle.
+fn filled_cells(
+    contest: &Contest,
+    submissions: &Submissions,
+    languages: &Languages,
+) -> Result<usize, InputError> {
+    let names = contest
+        .problems
+        .iter()
+        .filter_map(|address| Path::new(address).file_name());
+    let ids: Vec<String> = names.map(|name| name.to_string_lossy().into()).collect();
+    let intake = submissions.take_in(contest, &ids, languages)?;
+    let cells = intake
+        .attempts
+        .iter()
+        .map(|attempt| (&attempt.contestant, attempt.problem));
+    Ok(cells.collect::<HashSet<_>>().len())
+}
+
+fn named<'a>(contests: &'a [Contest], id: &str) -> Result<&'a Contest, InputError> {
+    let unknown = || {
+        InputError::new(
+            crate::config::WORKSPACE_FILE,
+            format!("there is no contest `{id}`"),
+        )
+    };
+    let found = contests.iter().find(|contest| contest.id == id);
+    found.ok_or_else(|| unknown().suggest(id, contests.iter().map(|contest| contest.id.as_str())))
+}

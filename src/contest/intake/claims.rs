@@ -1,0 +1,148 @@
+//! Whose a file or folder is: by its own name, by that name's first part, or as Moodle labels it.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::context::Context;
+use super::files;
+use super::tree::{Kind, Node, zip_stem};
+use super::words::{Word, words};
+
+static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?s)^(.+?)_(\d+)_assignsubmission_(?:file|onlinetext)(?:_(.*))?$")
+        .expect("it is valid")
+});
+
+const SEPARATORS: [char; 4] = ['_', '-', ' ', '.'];
+
+/// A node's owner, and what is left of its name; nothing is left of the owner's own folder.
+pub struct Claim<'a> {
+    pub name: &'a str,
+    pub moodle_id: Option<&'a str>,
+    pub rest: &'a str,
+}
+
+impl<'a> Claim<'a> {
+    fn plain(name: &'a str, rest: &'a str) -> Self {
+        Self {
+            name,
+            moodle_id: None,
+            rest,
+        }
+    }
+
+    /// `at` is just past a separator.
+    fn split(name: &'a str, at: usize) -> Self {
+        Self::plain(owner_before(name, at), &name[at..])
+    }
+}
+
+pub fn owner_before(name: &str, at: usize) -> &str {
+    name[..at - 1].trim_end_matches(['_', '-', ' '])
+}
+
+pub fn is_moodle(node: &Node) -> bool {
+    MOODLE.is_match(&node.name)
+}
+
+pub fn claim<'a>(node: &'a Node, context: &Context) -> Option<Claim<'a>> {
+    let name = node.name.as_str();
+    if let Some(parts) = MOODLE.captures(name) {
+        let part = |index| parts.get(index).map_or("", |part| part.as_str());
+        return Some(Claim {
+            name: part(1),
+            moodle_id: Some(part(2)),
+            rest: part(3),
+        });
+    }
+    match node.kind {
+        Kind::Clutter => None,
+        _ if name.contains(['/', '\\']) => None,
+        Kind::Folder(_) => Some(claim_folder(node, name, context)),
+        _ if files::is_archive(name) => Some(claim_folder(node, files::stem(name), context)),
+        _ if name.contains('.') => claim_file(name, context),
+        Kind::File(_) => None,
+        // A link or an unreadable entry, where a contestant's folder would be.
+        _ => Some(Claim::plain(name, "")),
+    }
+}
+
+fn claim_file<'a>(name: &'a str, context: &Context) -> Option<Claim<'a>> {
+    let stem = context.source_stem(name);
+    if let Some(at) = problem_start(stem.unwrap_or(files::stem(name)), context) {
+        return Some(Claim::split(name, at));
+    }
+    let is_owner = |stem: &&str| context.naming.ids.len() == 1 && is_contestant_name(stem, context);
+    stem.filter(is_owner).map(|stem| Claim::plain(stem, name))
+}
+
+/// `Ann_task2/` and `Ann_2.zip` are Ann's work on one problem, but `kid_2/` is a contestant.
+fn claim_folder<'a>(node: &Node, name: &'a str, context: &Context) -> Claim<'a> {
+    let is_zipped_work = zip_stem(&node.shown).is_some()
+        && context.naming.ids.len() > 1
+        && context.holds_source(node);
+    let is_flat = |at: &usize| {
+        let is_explicit = context
+            .naming
+            .mention(&name[*at..])
+            .is_some_and(|m| m.is_explicit);
+        name[..*at].ends_with('_')
+            && (is_explicit || is_zipped_work)
+            && !names_problems(node, context)
+    };
+    let flat = problem_start(name, context).filter(is_flat);
+    flat.map_or(Claim::plain(name, ""), |at| Claim::split(name, at))
+}
+
+/// Names such as `src` and `task`, which are nobody's.
+pub fn is_anonymous(name: &str, context: &Context) -> bool {
+    let words = words(name);
+    let is_filler = |word: &Word| word.letter().is_none() && context.naming.is_filler(word);
+    !words.is_empty() && words.iter().all(is_filler)
+}
+
+fn is_contestant_name(stem: &str, context: &Context) -> bool {
+    !is_anonymous(stem, context)
+        && !context
+            .naming
+            .mention(stem)
+            .is_some_and(|m| m.is_bare && m.is_explicit)
+}
+
+fn names_problems(folder: &Node, context: &Context) -> bool {
+    folder.children().iter().any(|child| {
+        let stem = context
+            .source_stem(&child.name)
+            .or(child.is_folder().then_some(&child.name));
+        stem.is_some_and(|stem| context.naming.mention(stem).is_some())
+            || names_problems(child, context)
+    })
+}
+
+/// Where the problem starts in `Ivanov_task_2` or `team_1_2`.
+pub fn problem_start(stem: &str, context: &Context) -> Option<usize> {
+    let is_bare = |name: &str| context.naming.mention(name).is_some_and(|m| m.is_bare);
+    let leaves_a_name = |at: &usize| {
+        let name = &stem[..at - 1];
+        let is_title = matches!(&words(name)[..], [word] if word.is_contestant_title());
+        !name.trim_matches(SEPARATORS).is_empty() && !is_title && is_contestant_name(name, context)
+    };
+    let starts = stem
+        .match_indices(SEPARATORS)
+        .map(|(at, _)| at + 1)
+        .filter(|at| !stem[*at..].starts_with(SEPARATORS))
+        .filter(leaves_a_name);
+    let starts_with_problem = |at: &usize| {
+        let first = stem[*at..].split('_').next().unwrap_or_default();
+        stem[..*at].ends_with('_') && is_bare(first)
+    };
+    // `Ivanov_task7` is still Ivanov's.
+    let is_unknown_problem = |at: &usize| {
+        let mention = context.naming.mention(&stem[*at..]);
+        mention.is_some_and(|mention| mention.problems.is_empty())
+    };
+    (starts.clone().find(|at| is_bare(&stem[*at..])))
+        .or_else(|| starts.clone().find(starts_with_problem))
+        .or_else(|| starts.rev().find(is_unknown_problem))
+}

@@ -1,0 +1,11 @@
+//! What reading a file's name depends on.
+
+use super::naming::Naming;
+use crate::compile::Languages;
+use crate::text::Encoding;
+
+pub struct Context<'a> {
+    pub naming: Naming,
+    pub languages: &'a Languages,
+    pub encoding: Option<Encoding>,
+}

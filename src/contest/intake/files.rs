@@ -1,0 +1,242 @@
+//! One contestant's files as a flat list, and which of them are sources.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::context::Context;
+use super::tree::{Kind, Node};
+use crate::archive::Link;
+use crate::model::Language;
+use crate::text::TextReader;
+use crate::text::units::MIB;
+
+const MOST_SOURCES: usize = 2000;
+/// A larger source is not searched for the files that it uses.
+const LARGEST_SEARCHED: u64 = MIB / 4;
+const MOST_SEARCHED: u64 = 32 * MIB;
+const HEADERS: [&str; 6] = ["h", "hpp", "hh", "hxx", "inl", "inc"];
+const ARCHIVES: [&str; 7] = ["zip", "rar", "7z", "tar", "gz", "tgz", "xz"];
+const BUILD_FOLDERS: [&str; 7] = [
+    "obj", "debug", "release", "x64", "target", "build", "backup",
+];
+
+/// Anything but a folder that holds something.
+#[derive(Clone, Debug)]
+pub struct Item {
+    /// Its folders and name, from the contestant's own folder down.
+    pub parts: Vec<String>,
+    pub shown: String,
+    pub kind: Kind,
+}
+
+#[derive(Debug)]
+pub struct SourceFile {
+    pub folders: Vec<String>,
+    /// As it is to be compiled.
+    pub name: String,
+    pub stem: String,
+    pub shown: String,
+    pub path: PathBuf,
+    /// `None` for a header.
+    pub language: Option<String>,
+    pub text: String,
+    pub notes: Vec<String>,
+}
+
+/// Takes `node` as called `name`; a folder without one adds no level.
+pub fn flatten(node: &Node, name: &str) -> Vec<Item> {
+    fn descend(node: &Node, parts: Vec<String>, items: &mut Vec<Item>) {
+        for child in node.children() {
+            descend(
+                child,
+                [&parts[..], std::slice::from_ref(&child.name)].concat(),
+                items,
+            );
+        }
+        if node.children().is_empty() {
+            let (shown, kind) = (node.shown.clone(), node.kind.clone());
+            items.push(Item { parts, shown, kind });
+        }
+    }
+    let parts = match name {
+        "" if node.is_folder() => Vec::new(),
+        "" => vec![node.name.clone()],
+        _ => vec![name.to_owned()],
+    };
+    let mut items = Vec::new();
+    descend(node, parts, &mut items);
+    items
+}
+
+pub fn stem(name: &str) -> &str {
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let is_compressed = ["gz", "xz"].contains(&extension);
+    stem.strip_suffix(".tar")
+        .filter(|_| is_compressed)
+        .unwrap_or(stem)
+}
+
+pub fn extension(name: &str) -> String {
+    name.rsplit_once('.')
+        .map(|(_, e)| e.trim().to_lowercase())
+        .unwrap_or_default()
+}
+
+pub fn is_archive(name: &str) -> bool {
+    ARCHIVES.contains(&extension(name).as_str())
+}
+
+impl Context<'_> {
+    fn of_extension(&self, name: &str) -> Option<&Language> {
+        self.languages.of_extension(Path::new(name.trim_end()))
+    }
+
+    /// Without the `.txt` that Notepad adds.
+    fn repaired<'a>(&self, name: &'a str) -> &'a str {
+        let hides_source = extension(name) == "txt" && self.of_extension(stem(name)).is_some();
+        if hides_source { stem(name) } else { name }
+    }
+
+    fn language(&self, name: &str) -> Option<String> {
+        self.of_extension(self.repaired(name))
+            .map(|language| language.id.clone())
+    }
+
+    pub(super) fn is_source(&self, name: &str) -> bool {
+        !name.starts_with('.') && self.language(name).is_some()
+    }
+
+    /// Whether it is a source, or has one at any depth.
+    pub(super) fn holds_source(&self, node: &Node) -> bool {
+        match &node.kind {
+            Kind::Folder(children) => children.iter().any(|child| self.holds_source(child)),
+            _ => self.is_source(&node.name),
+        }
+    }
+
+    /// Of a source's name; `1.c.c` gives `1`.
+    pub(super) fn source_stem<'a>(&self, name: &'a str) -> Option<&'a str> {
+        let name = self.repaired(self.is_source(name).then_some(name)?);
+        let is_doubled = extension(stem(name)) == extension(name);
+        Some(if is_doubled {
+            stem(stem(name))
+        } else {
+            stem(name)
+        })
+    }
+}
+
+impl Item {
+    fn name(&self) -> &str {
+        self.parts.last().map_or("", String::as_str)
+    }
+
+    /// Why it is no source, if it isn't.
+    pub fn fault(&self, context: &Context) -> Option<String> {
+        let (name, extension) = (self.name(), extension(self.name()));
+        Some(match &self.kind {
+            Kind::Unusable(reason) => reason.clone(),
+            Kind::Clutter => "it was made by a tool or an operating system".into(),
+            Kind::Folder(_) => "it is empty".into(),
+            Kind::Link(target) => {
+                format!(
+                    "it is a link to `{target}`; only links to the contestant's own files are followed"
+                )
+            }
+            _ if context.language(name).is_some() || HEADERS.contains(&extension.as_str()) => {
+                return None;
+            }
+            _ if is_archive(name) => "only zips are opened; unpack it in its place".into(),
+            _ if stem(name).eq_ignore_ascii_case("submissions") => {
+                "attempts are read only from a submissions.csv at the top".into()
+            }
+            _ if extension.is_empty() => "it has no extension to tell its language by".into(),
+            _ => format!("it is not a source: no language has the extension .{extension}"),
+        })
+    }
+
+    /// Whether it lies where a build puts what it generates or copies.
+    fn is_build_output(&self, context: &Context) -> bool {
+        let is_build = |folder: &String| {
+            BUILD_FOLDERS.contains(&folder.to_lowercase().as_str())
+                && !context
+                    .naming
+                    .mention(folder)
+                    .is_some_and(|m| m.is_explicit)
+        };
+        self.parts.iter().rev().skip(1).any(is_build)
+    }
+}
+
+/// The sources among `items`; `leave_out` hears of the rest.
+pub fn sources(
+    mut items: Vec<Item>,
+    context: &Context,
+    mut leave_out: impl FnMut(&str, String),
+) -> Vec<SourceFile> {
+    follow_own_links(&mut items);
+    let has_own_work = items
+        .iter()
+        .any(|item| !item.is_build_output(context) && context.is_source(item.name()));
+    let (mut sources, mut searchable) = (Vec::new(), MOST_SEARCHED);
+    for item in items {
+        match (item.fault(context), &item.kind) {
+            (Some(reason), _) => leave_out(&item.shown, reason),
+            _ if has_own_work && item.is_build_output(context) => {
+                leave_out(&item.shown, "it lies in a folder of build output".into());
+            }
+            (None, Kind::File(path)) if sources.len() < MOST_SOURCES => {
+                let source = SourceFile::read(&item, path.clone(), searchable, context);
+                searchable = searchable.saturating_sub(source.text.len() as u64);
+                sources.push(source);
+            }
+            _ => leave_out(
+                &item.shown,
+                format!("a contestant may hand in {MOST_SOURCES} sources at most"),
+            ),
+        }
+    }
+    sources
+}
+
+fn follow_own_links(items: &mut [Item]) {
+    let files = items
+        .iter()
+        .filter(|item| matches!(item.kind, Kind::File(_)));
+    let files: HashMap<String, Kind> = files
+        .map(|item| (item.shown.clone(), item.kind.clone()))
+        .collect();
+    for item in items {
+        let Kind::Link(target) = &item.kind else {
+            continue;
+        };
+        let link = Link {
+            name: item.shown.clone(),
+            target: target.clone(),
+        };
+        if let Some(file) = link.destination().and_then(|name| files.get(&name)) {
+            item.kind = file.clone();
+        }
+    }
+}
+
+impl SourceFile {
+    fn read(item: &Item, path: PathBuf, searchable: u64, context: &Context) -> Self {
+        let name = context.repaired(item.name());
+        let renamed =
+            (name != item.name()).then(|| format!("`{}` was read as `{name}`", item.name()));
+        Self {
+            folders: item.parts[..item.parts.len().saturating_sub(1)].to_vec(),
+            name: name.to_owned(),
+            stem: context.source_stem(name).unwrap_or(stem(name)).to_owned(),
+            shown: item.shown.clone(),
+            language: context.language(name),
+            // What can't be read is reported when it is to be judged.
+            text: TextReader::new(context.encoding)
+                .read(&path, LARGEST_SEARCHED.min(searchable))
+                .unwrap_or_default(),
+            notes: Vec::from_iter(renamed),
+            path,
+        }
+    }
+}

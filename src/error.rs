@@ -1,0 +1,68 @@
+//! The error that ends a command or a request, and how the lower modules' errors become it.
+
+use std::io;
+use std::path::Path;
+
+use crate::archive::ArchiveError;
+use crate::compile::SnapshotError;
+use crate::exec::ExecError;
+use crate::store::StoreError;
+use crate::text::InputError;
+
+/// What stops a command.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Input(#[from] InputError),
+    #[error("{0}")]
+    Usage(String),
+    /// The judge or a jury program could not do its work.
+    #[error("{0}")]
+    Judge(String),
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl Error {
+    /// For `map_err` on writing what the user asked for.
+    pub fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |error| Self::Judge(format!("can't write {}: {error}", path.display()))
+    }
+}
+
+impl From<StoreError> for Error {
+    fn from(error: StoreError) -> Self {
+        match error {
+            StoreError::Input(error) => Self::Input(error),
+            other => Self::Judge(other.to_string()),
+        }
+    }
+}
+
+impl From<ExecError> for Error {
+    fn from(error: ExecError) -> Self {
+        match error {
+            ExecError::Interrupted => Self::Interrupted,
+            ExecError::Store(error) => error.into(),
+            ExecError::Unavailable(why) => Self::Judge(why),
+        }
+    }
+}
+
+impl From<SnapshotError> for Error {
+    fn from(error: SnapshotError) -> Self {
+        match error {
+            SnapshotError::Unusable(error) => Self::Input(error),
+            SnapshotError::Store(error) => error.into(),
+        }
+    }
+}
+
+impl From<ArchiveError> for Error {
+    fn from(error: ArchiveError) -> Self {
+        match error {
+            ArchiveError::Input(error) => Self::Input(error),
+            ArchiveError::Write { path, source } => StoreError::at(&path)(source).into(),
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The executor that has workers do the runs.
+
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+
+use tokio::sync::watch;
+
+use super::dispatch::Dispatch;
+use super::grader::Grader;
+use super::link::Link;
+use super::protocol::Queue;
+use super::roster::Roster;
+use super::{Address, Notify, runtime};
+use crate::exec::local::no_thread;
+use crate::exec::queue::JobQueue;
+use crate::exec::{ExecError, Executor};
+use crate::model::{Digest, Isolation, Task};
+use crate::store::Store;
+
+pub struct ClusterExecutor {
+    queue: Arc<JobQueue>,
+    isolation: Isolation,
+    founders: Arc<Roster>,
+    is_shut_down: watch::Sender<bool>,
+    /// `None` only while it is dropped.
+    dispatcher: Option<JoinHandle<()>>,
+}
+
+impl ClusterExecutor {
+    /// Jobs go to workers with at least this `isolation`; `None` is the best that any has.
+    pub fn connect(
+        address: &Address,
+        isolation: Option<Isolation>,
+        store: Arc<Store>,
+        notify: Notify,
+    ) -> Result<Self, ExecError> {
+        let runtime = runtime()?;
+        let mut grader = runtime.block_on(async {
+            let link = Link::open(address, notify.clone()).await?;
+            let lost = |trouble| {
+                ExecError::Unavailable(format!("can't use the server at {address}: {trouble}"))
+            };
+            let mut grader = Grader::new(link, store, notify).await.map_err(lost)?;
+            if let Err(error) = grader.meet_workers(isolation).await {
+                grader.leave().await;
+                return Err(error);
+            }
+            Ok(grader)
+        })?;
+        let mut executor = Self {
+            queue: Arc::default(),
+            isolation: grader.isolation,
+            founders: grader.founders.clone(),
+            is_shut_down: watch::Sender::new(false),
+            dispatcher: None,
+        };
+        let (queue, mut is_shut_down) = (executor.queue.clone(), executor.is_shut_down.subscribe());
+        let work = async move {
+            tokio::select! {
+                biased;
+                _ = is_shut_down.wait_for(|is_shut_down| *is_shut_down) => {}
+                () = dispatch(&mut grader, &queue) => {}
+            }
+            grader.leave().await;
+        };
+        let dispatcher = thread::Builder::new().spawn(move || runtime.block_on(work));
+        executor.dispatcher = Some(dispatcher.map_err(no_thread)?);
+        Ok(executor)
+    }
+}
+
+/// Trouble with the server ends the requests that are open then. Later ones start afresh.
+async fn dispatch(grader: &mut Grader, queue: &JobQueue) {
+    loop {
+        if let Err(error) = Dispatch::new(grader, queue).run().await {
+            queue.end_all(|| ExecError::Unavailable(error.to_string()));
+        }
+        queue.arrival.notified().await;
+    }
+}
+
+impl Executor for ClusterExecutor {
+    fn queue(&self) -> &JobQueue {
+        &self.queue
+    }
+
+    fn isolation(&self) -> Isolation {
+        self.isolation
+    }
+
+    fn environment(&self, task: &Task) -> Option<Digest> {
+        let environments = self.founders.environments(&Queue::of(task, self.isolation));
+        (!environments.is_empty()).then(|| Digest::of_value(&environments))
+    }
+
+    fn shut_down(&self) {
+        self.queue.close();
+        self.is_shut_down.send_replace(true);
+    }
+}
+
+impl Drop for ClusterExecutor {
+    fn drop(&mut self) {
+        self.shut_down();
+        _ = self.dispatcher.take().map(JoinHandle::join);
+    }
+}

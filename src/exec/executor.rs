@@ -1,0 +1,23 @@
+//! What this machine and a cluster have in common.
+
+use super::queue::JobQueue;
+use crate::model::{Digest, Isolation, Job, Task};
+
+/// Runs the jobs of its queue, on threads of its own, for as long as it lives.
+pub trait Executor: Send + Sync {
+    fn queue(&self) -> &JobQueue;
+
+    /// The weakest isolation that any job gets.
+    fn isolation(&self) -> Isolation;
+
+    /// Stands for all outside the job that could change its result; `None` if that can't be known here.
+    fn environment(&self, task: &Task) -> Option<Digest>;
+
+    /// Hears of jobs before they are queued, so that it can share work between them.
+    fn expect(&self, _jobs: &[Job]) {}
+
+    /// Stops all work of all requests for good.
+    fn shut_down(&self) {
+        self.queue().close();
+    }
+}

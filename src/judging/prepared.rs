@@ -1,0 +1,98 @@
+//! A problem that is ready to judge submissions on.
+
+use std::collections::HashMap;
+use std::os::unix::fs::MetadataExt;
+use std::sync::Arc;
+
+use crate::model::{
+    Case, Finding, Input, Judgement, Keyed, Problem, ProblemOutline, Program, Rules, Task,
+};
+
+/// A problem with its files hashed, its tests made and its limits settled. Any number of requests may share it.
+#[derive(Clone)]
+pub struct PreparedProblem {
+    /// What a command calls it.
+    pub address: String,
+    /// With the limits that apply.
+    pub problem: Arc<Problem>,
+    pub outline: Arc<ProblemOutline>,
+    pub rules: Rules<Program>,
+    /// In test order.
+    pub tests: Vec<SelectedTest>,
+    pub findings: Vec<Finding>,
+    /// Judgements of the problem's own solutions that inferring the time limit has already made.
+    pub measured: Vec<Judgement>,
+    /// For each of [`PreparedProblem::cases`], the tests that its run serves: itself, and the links to its file.
+    pub(super) twins: Vec<Vec<usize>>,
+    /// The task that runs the problem's grader.
+    pub(super) grader: Option<Keyed<Task>>,
+    /// See `score::resumption_points`.
+    pub(super) resume: Vec<usize>,
+}
+
+/// A test that is to be run.
+#[derive(Clone)]
+pub struct SelectedTest {
+    /// An index into the problem's tests.
+    pub index: usize,
+    /// Or why it could not be made.
+    pub case: Result<Keyed<Case>, String>,
+}
+
+impl PreparedProblem {
+    /// The one among these that is of its reference solution.
+    pub fn reference_judgement<'a>(&self, all: &'a [Judgement]) -> Option<&'a Judgement> {
+        let name = &self.problem.reference()?.name;
+        (all.iter()).find(|j| j.problem.id == self.problem.id && j.solution == *name)
+    }
+
+    /// Keeps only these tests, given in order.
+    pub(super) fn narrow(&mut self, indices: &[usize]) {
+        self.tests
+            .retain(|test| indices.binary_search(&test.index).is_ok());
+        self.find_twins();
+    }
+
+    /// Packages put a test in several groups by linking to it.
+    pub(super) fn find_twins(&mut self) {
+        let mut inputs = HashMap::<_, usize>::new();
+        for case in self.tests.iter().flat_map(|test| &test.case) {
+            *inputs.entry(case.input).or_default() += 1;
+        }
+        let mut places = HashMap::new();
+        self.twins.clear();
+        for test in &self.tests {
+            let Ok(case) = &test.case else {
+                continue;
+            };
+            let mut place = self.twins.len();
+            if let Input::File(path) = &self.problem.tests[test.index].input
+                && inputs[&case.input] > 1
+                && let Ok(file) = path.metadata()
+            {
+                place = *places
+                    .entry((file.dev(), file.ino(), case.key()))
+                    .or_insert(place);
+            }
+            match self.twins.get_mut(place) {
+                Some(twins) => twins.push(test.index),
+                None => self.twins.push(vec![test.index]),
+            }
+        }
+    }
+
+    /// The tests that could be made, each file once, with their indices in the problem.
+    pub fn cases(&self) -> impl Iterator<Item = (usize, &Keyed<Case>)> + Clone {
+        let originals = self.twins.iter().map(|twins| twins[0]);
+        originals.filter_map(|index| Some((index, self.case(index)?)))
+    }
+
+    /// That of the problem's test with this index, if it is selected and could be made.
+    pub fn case(&self, index: usize) -> Option<&Keyed<Case>> {
+        let place = self
+            .tests
+            .binary_search_by_key(&index, |test| test.index)
+            .ok()?;
+        self.tests[place].case.as_ref().ok()
+    }
+}

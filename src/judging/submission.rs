@@ -1,0 +1,115 @@
+//! What is handed to the judge.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::prepared::PreparedProblem;
+use super::programs::solution_snapshot;
+use super::session::Session;
+use crate::compile::Snapshot;
+use crate::error::Error;
+use crate::model::{
+    Expectation, Keyed, Limits, Program, Record, Rules, Solution, SubmissionId, Task, TestResult,
+};
+
+/// One piece of work for one problem: a contestant's attempt, or one of the problem's own solutions.
+#[derive(Clone)]
+pub struct Submission {
+    pub id: SubmissionId,
+    pub problem: Arc<PreparedProblem>,
+    /// What reports call it, such as its file's path.
+    pub name: String,
+    /// Whose it is; `None` outside a contest.
+    pub contestant: Option<String>,
+    /// When it was handed in, from the contest's start.
+    pub time: Option<Duration>,
+    pub work: Work,
+    /// What was repaired or guessed in reading it.
+    pub notes: Vec<String>,
+    /// What the problem's authors expect of it.
+    pub expected: Option<Expectation>,
+}
+
+/// What a submission holds.
+#[derive(Clone)]
+pub enum Work {
+    Program(Box<Program>),
+    /// Its files can't be used, and this is its result.
+    Unusable(TestResult),
+}
+
+impl Submission {
+    /// One of nobody's, of which nothing is expected.
+    pub fn new(session: &Session, problem: &Arc<PreparedProblem>, name: &str, work: Work) -> Self {
+        Self {
+            id: session.judge.next_submission_id(),
+            problem: problem.clone(),
+            name: name.to_owned(),
+            contestant: None,
+            time: None,
+            work,
+            notes: Vec::new(),
+            expected: None,
+        }
+    }
+
+    pub fn of_program(
+        session: &Session,
+        problem: &Arc<PreparedProblem>,
+        name: &str,
+        snapshot: Snapshot,
+    ) -> Self {
+        let Snapshot { program, notes } = snapshot;
+        Self {
+            notes,
+            ..Self::new(session, problem, name, Work::Program(program.into()))
+        }
+    }
+
+    /// One of the problem's own solutions, with its expectation.
+    pub fn of_solution(
+        session: &Session,
+        problem: &Arc<PreparedProblem>,
+        solution: &Solution,
+    ) -> Result<Self, Error> {
+        let mut selected = problem.tests.iter();
+        let is_exhaustive = selected.any(|test| problem.problem.tests[test.index].exhaustive);
+        let special = solution
+            .expected_exhaustively
+            .as_ref()
+            .filter(|_| is_exhaustive);
+        let snapshot = solution_snapshot(session, &problem.problem, &solution.source)?;
+        Ok(Self {
+            expected: Some(special.unwrap_or(&solution.expected).clone()),
+            ..Self::of_program(session, problem, &solution.name, snapshot)
+        })
+    }
+
+    pub fn program(&self) -> Option<&Program> {
+        match &self.work {
+            Work::Program(program) => Some(program),
+            Work::Unusable(_) => None,
+        }
+    }
+
+    /// The problem's, with its language's time factor.
+    pub fn limits(&self) -> Limits {
+        let mut limits = self.problem.rules.limits;
+        limits.time = limits
+            .time
+            .mul_f64(self.program().map_or(1.0, Program::time_factor));
+        limits
+    }
+
+    /// The task that judges it on one test.
+    pub fn task(&self, record: Record) -> Option<Keyed<Task>> {
+        Some(Keyed::new(Task::Judge {
+            solution: self.program()?.clone(),
+            rules: Rules {
+                limits: self.limits(),
+                ..self.problem.rules.clone()
+            },
+            record,
+        }))
+    }
+}

@@ -1,0 +1,367 @@
+//! Tests' files: read where they are stored, and else made by generators and the reference solution.
+
+use std::collections::HashMap;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::prepared::SelectedTest;
+use super::programs::{jury_program, solution_snapshot};
+use super::session::Session;
+use crate::checker::check_round_trip_input;
+use crate::error::Error;
+use crate::model::{
+    Answer, Case, Checker, Comparer, Digest, Generation, Input, Job, Jury, Keyed, Limits, OUTPUT,
+    Problem, Program, Rules, Task, Test, TestResult, Validator, Verdict,
+};
+use crate::text::{Encoding, InputError, NUL_ADVICE};
+
+/// A problem whose cases may still lack an input or an answer.
+pub struct Draft<'a> {
+    problem: &'a Problem,
+    rules: Rules<Program>,
+    cases: Vec<(usize, Result<Case, String>)>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(session: &Session, problem: &'a Problem, tests: Vec<usize>) -> Result<Self, Error> {
+        let read = |index: usize| {
+            Ok((
+                index,
+                Ok(stored_case(session, problem, &problem.tests[index])?),
+            ))
+        };
+        // Collected whole first, so that the error reported is the first in test order.
+        let cases: Vec<Result<_, Error>> = tests.into_par_iter().map(read).collect();
+        Ok(Self {
+            problem,
+            rules: problem
+                .rules
+                .try_map(|source| jury_program(session, source))?,
+            cases: cases.into_iter().collect::<Result<_, _>>()?,
+        })
+    }
+
+    pub fn finish(self) -> (Rules<Program>, Vec<SelectedTest>) {
+        let chosen = |(index, case): (usize, Result<Case, String>)| SelectedTest {
+            index,
+            case: case.map(Keyed::new),
+        };
+        (self.rules, self.cases.into_iter().map(chosen).collect())
+    }
+}
+
+/// The test's settings, and such of its files as need no program to make.
+pub fn stored_case(session: &Session, problem: &Problem, test: &Test) -> Result<Case, Error> {
+    let store = &session.store;
+    let answer = match &test.answer {
+        Answer::File(path) if compares_bytes(problem, test) => Some(store.add_path(path)?),
+        Answer::File(path) => Some(test_file(session, path)?),
+        Answer::Text(text) if compares_bytes(problem, test) => {
+            Some(store.add_bytes(text.as_bytes())?)
+        }
+        Answer::Text(text) => Some(store.cleaned(store.add_bytes(text.as_bytes())?)?),
+        Answer::FromReference | Answer::NotNeeded => None,
+    };
+    // Where an answer with CRLF line ends, say, is compared by bytes, a solution may need the input's bytes to match it.
+    let is_verbatim = match (&test.answer, answer) {
+        (Answer::File(_), Some(raw)) if compares_bytes(problem, test) => store.cleaned(raw)? != raw,
+        _ => false,
+    };
+    let input = match &test.input {
+        Input::Text(text) => Some(store.cleaned(store.add_bytes(text.as_bytes())?)?),
+        Input::File(path) if is_verbatim => Some(store.add_path(path)?),
+        other => other
+            .stored()
+            .map(|path| test_file(session, path))
+            .transpose()?,
+    };
+    let settings = &test.settings;
+    let file = |(name, path): &(String, PathBuf)| Ok((name.clone(), store.add_path(path)?));
+    let has_jury = problem.rules.jury().next().is_some();
+    Ok(Case {
+        input,
+        answer,
+        output: None,
+        args: settings.solution_args.clone(),
+        jury_args: settings.jury_args.clone(),
+        comparer: settings.comparer.clone(),
+        files: settings
+            .files
+            .iter()
+            .map(file)
+            .collect::<Result<_, Error>>()?,
+        scale: settings.scale,
+        // Left out where it can't matter, so that moving points about reruns nothing.
+        worth: if has_jury {
+            test.points
+        } else {
+            Default::default()
+        },
+    })
+}
+
+/// The clean form of an input or an answer.
+fn test_file(session: &Session, path: &Path) -> Result<Digest, Error> {
+    let file = session.store.add_text_path(path)?;
+    match session.options.encoding.and_then(Encoding::utf16_mark) {
+        Some(mark) if starts_with_nul_bytes(session, file) => {
+            let marked = session
+                .store
+                .add_reader(mark.chain(session.store.get(file)?))?;
+            Ok(session.store.cleaned(marked)?)
+        }
+        _ => Ok(file),
+    }
+}
+
+/// Whether a file is binary, or UTF-16 with no byte order mark.
+fn starts_with_nul_bytes(session: &Session, file: Digest) -> bool {
+    let mut head = [1; 64];
+    let read = session
+        .store
+        .get(file)
+        .map(|mut content| content.read(&mut head));
+    read.is_ok() && head.contains(&0)
+}
+
+/// A warning about the first stored test that is no text.
+pub fn binary_test(session: &Session, problem: &Problem, tests: &[SelectedTest]) -> Option<String> {
+    let mut cases = tests
+        .iter()
+        .filter_map(|chosen| Some((chosen.index, chosen.case.as_ref().ok()?)));
+    let (index, _) = cases.find(|(_, case)| {
+        let mut files = [case.input, case.answer].into_iter().flatten();
+        files.any(|file| starts_with_nul_bytes(session, file))
+    })?;
+    let name = &problem.tests[index].name;
+    Some(format!(
+        "test {name} holds NUL bytes, and is used as it is; {NUL_ADVICE}"
+    ))
+}
+
+pub fn complete(session: &Session, drafts: &mut [Draft]) -> Result<(), Error> {
+    generate_inputs(session, drafts)?;
+    drafts
+        .iter()
+        .try_for_each(|draft| check_round_trips(session, draft))?;
+    solve_answers(session, drafts)
+}
+
+fn generate_inputs(session: &Session, drafts: &mut [Draft]) -> Result<(), Error> {
+    let (mut wanted, mut cases) = (Vec::new(), Vec::new());
+    for draft in drafts {
+        for (index, case) in &mut draft.cases {
+            if let Input::Generated { by, .. } = &draft.problem.tests[*index].input
+                && case.as_ref().is_ok_and(|case| case.input.is_none())
+            {
+                wanted.push((by, draft.rules.jury_limits));
+                cases.push(case);
+            }
+        }
+    }
+    for (case, made) in cases
+        .into_iter()
+        .zip(generate(session, Some("generating"), &wanted)?)
+    {
+        fill(case, made, |case| &mut case.input);
+    }
+    Ok(())
+}
+
+/// The clean input that each generation makes, or why it fails. A command that several share runs once.
+pub fn generate(
+    session: &Session,
+    stage: Option<&'static str>,
+    wanted: &[(&Generation, Limits)],
+) -> Result<Vec<Result<Digest, String>>, Error> {
+    let (mut tasks, mut commands) = (HashMap::new(), HashMap::new());
+    let (mut jobs, mut job_of) = (Vec::new(), Vec::new());
+    for &(by, limits) in wanted {
+        if !tasks.contains_key(&by.generator) {
+            let generator = jury_program(session, &by.generator)?;
+            tasks.insert(
+                &by.generator,
+                Keyed::new(Task::Generate { generator, limits }),
+            );
+        }
+        job_of.push(
+            *commands
+                .entry((&by.generator, &by.args))
+                .or_insert_with(|| {
+                    jobs.push(Job {
+                        task: tasks[&by.generator].clone(),
+                        case: Keyed::new(Case {
+                            args: by.args.clone(),
+                            ..Case::default()
+                        }),
+                    });
+                    jobs.len() - 1
+                }),
+        );
+    }
+    let results = match stage {
+        Some(stage) => session.build_and_run(stage, jobs)?,
+        None => session.run_all(None, jobs)?,
+    };
+    let made = wanted
+        .iter()
+        .zip(job_of)
+        .map(|((by, _), job)| generated_input(by, &results[job]));
+    made.map(|made| match made {
+        Ok(input) => Ok(Ok(session.store.cleaned(input)?)),
+        Err(why) => Ok(Err(why)),
+    })
+    .collect()
+}
+
+fn check_round_trips(session: &Session, draft: &Draft) -> Result<(), Error> {
+    let Checker::RoundTrip(trip) = &draft.rules.checker else {
+        return Ok(());
+    };
+    for (index, case) in &draft.cases {
+        let Some(input) = case.as_ref().ok().and_then(|case| case.input) else {
+            continue;
+        };
+        let test = &draft.problem.tests[*index];
+        check_round_trip_input(trip, &session.store.read(input)?).map_err(|why| {
+            let path = test.input.stored().unwrap_or(&draft.problem.folder);
+            InputError::new(path, format!("test {}: {why}", test.name))
+        })?;
+    }
+    Ok(())
+}
+
+pub fn validating_task(
+    session: &Session,
+    problem: &Problem,
+    validator: &Validator,
+) -> Result<Keyed<Task>, Error> {
+    let Jury { program, protocol } = &validator.jury;
+    Ok(Keyed::new(Task::Validate {
+        validator: Jury {
+            program: jury_program(session, program)?,
+            protocol: *protocol,
+        },
+        limits: problem.rules.jury_limits,
+    }))
+}
+
+/// The task that makes answers, if there is a reference. The jury's limits apply where they are wider.
+pub fn solving_task(
+    session: &Session,
+    problem: &Problem,
+    rules: &Rules<Program>,
+) -> Result<Option<Keyed<Task>>, Error> {
+    let Some(reference) = problem.reference() else {
+        return Ok(None);
+    };
+    let (own, jury) = (rules.limits, rules.jury_limits);
+    let limits = Limits {
+        time: own.time.max(jury.time),
+        memory: own.memory.max(jury.memory),
+        output: own.output.max(jury.output),
+    };
+    Ok(Some(Keyed::new(Task::Solve {
+        solution: solution_snapshot(session, problem, &reference.source)?.program,
+        rules: Rules {
+            limits,
+            ..rules.clone()
+        },
+    })))
+}
+
+fn solve_answers(session: &Session, drafts: &mut [Draft]) -> Result<(), Error> {
+    let (mut jobs, mut cases) = (Vec::new(), Vec::new());
+    for Draft {
+        problem,
+        rules,
+        cases: own,
+    } in drafts
+    {
+        let mut task = None;
+        for (index, case) in own {
+            let test = &problem.tests[*index];
+            let (Answer::FromReference, Ok(unanswered)) = (&test.answer, &case) else {
+                continue;
+            };
+            if task.is_none() {
+                task = solving_task(session, problem, rules)?;
+            }
+            let Some(task) = task.clone() else {
+                let cause = format!(
+                    "test {} has no answer, and there is no reference solution",
+                    test.name
+                );
+                return Err(InputError::new(&problem.folder, cause).into());
+            };
+            jobs.push(Job {
+                task,
+                case: Keyed::new(unanswered.clone()),
+            });
+            cases.push((case, compares_bytes(problem, test)));
+        }
+    }
+    for ((case, as_it_is), result) in cases
+        .into_iter()
+        .zip(session.build_and_run("solving", jobs)?)
+    {
+        let answer = match reference_answer(&result) {
+            Ok(answer) if !as_it_is => Ok(session.store.cleaned(answer)?),
+            other => other,
+        };
+        fill(case, answer, |case| &mut case.answer);
+    }
+    Ok(())
+}
+
+/// What a `Solve` job made.
+pub fn reference_answer(result: &TestResult) -> Result<Digest, String> {
+    let answer = result
+        .file(OUTPUT)
+        .filter(|_| result.verdict == Verdict::Accepted);
+    let TestResult {
+        verdict, message, ..
+    } = result;
+    answer.ok_or_else(|| format!("the reference solution gave no answer: {verdict}: {message}"))
+}
+
+fn generated_input(by: &Generation, result: &TestResult) -> Result<Digest, String> {
+    if result.verdict != Verdict::Accepted {
+        return Err(format!("`{}` failed: {}", by.line(), result.message));
+    }
+    let name = by.from_file.as_deref().unwrap_or(OUTPUT);
+    // Polygon's generators may pad a test's number.
+    let found = ["", "0", "00"]
+        .iter()
+        .find_map(|zeros| result.file(&format!("{zeros}{name}")));
+    found.ok_or_else(|| format!("`{}` wrote no file `{name}`", by.line()))
+}
+
+fn fill(
+    case: &mut Result<Case, String>,
+    made: Result<Digest, String>,
+    field: fn(&mut Case) -> &mut Option<Digest>,
+) {
+    match (case.as_mut(), made) {
+        (Ok(case), Ok(file)) => *field(case) = Some(file),
+        (_, Err(why)) => *case = Err(why),
+        (Err(_), _) => {}
+    }
+}
+
+/// Whether the answer's line ends matter, so that it must not be cleaned.
+pub fn compares_bytes(problem: &Problem, test: &Test) -> bool {
+    let Checker::Compare(comparer) = &problem.rules.checker else {
+        return false;
+    };
+    matches!(
+        test.settings.comparer.as_ref().unwrap_or(comparer),
+        Comparer::Exact
+            | Comparer::Kattis {
+                space_change_sensitive: true,
+                ..
+            }
+    )
+}

@@ -1,0 +1,12 @@
+//! A program that tells valid inputs from invalid ones.
+
+use super::{Jury, Source};
+
+#[derive(Clone, Debug)]
+pub struct Validator {
+    /// Tests may give it arguments by this name.
+    pub name: String,
+    pub jury: Jury<Source>,
+    /// Inputs that it must reject.
+    pub invalid: Vec<String>,
+}

@@ -1,0 +1,131 @@
+//! The passes of one test, kept for its evidence and for `--keep`.
+
+use std::io::{self, Seek};
+
+use super::context::JobContext;
+use super::ending::Stop;
+use super::files;
+use crate::checker::Rejection;
+use crate::model::{Diff, Digest, Evidence, Excerpt, PassEvidence, Usage};
+use crate::sandbox::Folder;
+use crate::store::Content;
+
+/// Excerpts are made only of a failed test, or when more passes than this hold files open.
+const MOST_OPEN_PASSES: usize = 2;
+
+/// One run of the solution.
+pub struct Pass {
+    pub input: Content,
+    pub output: Content,
+    pub stderr: Option<Content>,
+    pub transcript: Option<Content>,
+    pub usage: Option<Usage>,
+    /// Keeps a named output file alive.
+    pub folder: Option<Folder>,
+    /// Says more than a checker could, should the output be rejected.
+    pub likely_cause: Option<String>,
+    /// Takes the place of a rejection of this output or a later one.
+    pub thread_death: Option<Rejection>,
+}
+
+impl Pass {
+    pub fn on(input: Content) -> Self {
+        Self {
+            input,
+            output: files::empty(),
+            stderr: None,
+            transcript: None,
+            usage: None,
+            folder: None,
+            likely_cause: None,
+            thread_death: None,
+        }
+    }
+
+    fn evidence(mut self) -> io::Result<PassEvidence> {
+        let stderr = self.stderr.as_mut().map(excerpt).transpose()?;
+        Ok(PassEvidence {
+            input: excerpt(&mut self.input)?,
+            output: excerpt(&mut self.output)?,
+            stderr: stderr.unwrap_or_default(),
+            transcript: self.transcript.as_mut().map(excerpt).transpose()?,
+        })
+    }
+}
+
+#[derive(Default)]
+pub struct Log {
+    pub usages: Vec<Usage>,
+    pub files: Vec<(String, Digest)>,
+    open: Vec<Pass>,
+    closed: Vec<PassEvidence>,
+}
+
+impl Log {
+    pub fn passes(&self) -> usize {
+        self.open.len() + self.closed.len()
+    }
+
+    pub fn add(&mut self, pass: Pass) -> io::Result<()> {
+        if self.open.len() == MOST_OPEN_PASSES {
+            self.closed.push(self.open.remove(0).evidence()?);
+        }
+        self.usages.extend(pass.usage);
+        self.open.push(pass);
+        Ok(())
+    }
+
+    /// Stores a file among the result's.
+    pub fn keep(
+        &mut self,
+        context: &JobContext,
+        name: &str,
+        content: &mut Content,
+    ) -> Result<(), Stop> {
+        content.rewind()?;
+        let stored = context.store.add_reader(content)?;
+        self.files.push((name.into(), stored));
+        Ok(())
+    }
+
+    /// Stores all files of the pass that is about to be added.
+    pub fn keep_all(&mut self, context: &JobContext, pass: &mut Pass) -> Result<(), Stop> {
+        let prefix = match self.passes() {
+            0 => String::new(),
+            before => format!("pass-{}.", before + 1),
+        };
+        let files = [
+            ("input", Some(&mut pass.input)),
+            ("output", Some(&mut pass.output)),
+            ("stderr", pass.stderr.as_mut()),
+            ("transcript", pass.transcript.as_mut()),
+        ];
+        for (name, content) in files {
+            if let Some(content) = content {
+                self.keep(context, &format!("{prefix}{name}"), content)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn evidence(&mut self, context: &JobContext, diff: Option<Diff>) -> Result<Evidence, Stop> {
+        let mut passes = std::mem::take(&mut self.closed);
+        for pass in self.open.drain(..) {
+            passes.push(pass.evidence()?);
+        }
+        let answer = match context.case.answer {
+            Some(answer) => Some(excerpt(&mut context.store.get(answer)?)?),
+            None => None,
+        };
+        Ok(Evidence {
+            passes,
+            answer,
+            diff,
+        })
+    }
+}
+
+fn excerpt(content: &mut Content) -> io::Result<Excerpt> {
+    let head = files::head(content, Excerpt::MOST_BYTES as u64)?;
+    Ok(Excerpt::new(&head, files::size(content)?))
+}

@@ -1,0 +1,84 @@
+//! Does one job: runs programs in the sandbox, and decides whose fault a failure is.
+
+mod context;
+mod ending;
+mod files;
+mod grader;
+mod interaction;
+mod jury;
+mod log;
+mod machine;
+mod outcome;
+mod output_checker;
+mod passes;
+mod solution;
+mod tools;
+
+use std::sync::Arc;
+
+pub use self::ending::{Attempt, Cancelled};
+use self::ending::{Stop, accepted};
+use crate::compile::Builder;
+use crate::model::{Job, Task, TestResult};
+use crate::sandbox::{Cancellation, Sandbox};
+use crate::store::Store;
+use context::JobContext;
+use passes::Purpose;
+
+pub struct Runner {
+    pub store: Arc<Store>,
+    pub sandbox: Arc<dyn Sandbox>,
+    pub builder: Arc<Builder>,
+}
+
+impl Runner {
+    /// Every failure of the judge or the jury is a `JE` result.
+    /// One that comes of this machine, and that another might not have, is `transient` too.
+    /// A `patient` run is given far more wall time, but no more CPU time.
+    pub fn run(
+        &self,
+        job: &Job,
+        patient: bool,
+        cancellation: &Cancellation,
+    ) -> Result<Attempt, Cancelled> {
+        let run_in = |sandbox: &dyn Sandbox| self.run_in(sandbox, job, patient, cancellation);
+        machine::rule_out(&*self.sandbox, job, run_in(&*self.sandbox)?, run_in)
+    }
+
+    fn run_in(
+        &self,
+        sandbox: &dyn Sandbox,
+        job: &Job,
+        patient: bool,
+        cancellation: &Cancellation,
+    ) -> Result<Attempt, Cancelled> {
+        let context = &JobContext::new(
+            (&self.store, &self.builder),
+            sandbox,
+            job,
+            patient,
+            cancellation,
+        );
+        let done = match &*job.task {
+            Task::Build(program) => context.build_solution(program).map(|_| accepted()),
+            Task::Judge {
+                solution,
+                rules,
+                record,
+            } => passes::run(context, solution, rules, Purpose::Judge(*record)),
+            Task::Solve { solution, rules } => {
+                passes::run(context, solution, rules, Purpose::Solve)
+            }
+            Task::Check(rules) => passes::check_alone(context, rules),
+            Task::Validate { validator, limits } => tools::validate(context, validator, limits),
+            Task::Generate { generator, limits } => tools::generate(context, generator, limits),
+            Task::Grade { grader, limits } => grader::grade(context, grader, limits),
+        };
+        let result = match done {
+            Ok(result) => result,
+            Err(Stop::Failed(failure)) => TestResult::new(failure.verdict, failure.message),
+            Err(Stop::Cancelled) => return Err(Cancelled),
+        };
+        Ok(context.attempt(result))
+    }
+}

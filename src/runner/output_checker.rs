@@ -1,0 +1,120 @@
+//! Whatever checks an output: a comparer, a round trip, or a jury program.
+
+use std::io::Seek;
+
+use super::context::JobContext;
+use super::ending::Stop;
+use super::files;
+use super::jury::JuryProcess;
+use crate::checker::protocol::Role;
+use crate::checker::{Acceptance, LARGEST_TEXT, Ruling, Trip, compare, encoding_difference};
+use crate::model::{Checker, Comparer, Pair, Program, Protocol, Rules, Verdict};
+use crate::store::Content;
+use crate::text::units::size;
+
+pub enum OutputChecker<'a> {
+    Comparer(&'a Comparer),
+    RoundTrip(Trip<'a>),
+    Program(JuryProcess<'a>),
+    /// The interactor has said it all.
+    Nobody,
+}
+
+impl<'a> OutputChecker<'a> {
+    pub fn build(context: &'a JobContext<'a>, rules: &'a Rules<Program>) -> Result<Self, Stop> {
+        let interactor = rules.interactor.as_ref().map(|jury| jury.protocol);
+        let hands_on_output = matches!(interactor, None | Some(Protocol::Testlib));
+        Ok(match &rules.checker {
+            Checker::Interactor if interactor.is_none() => {
+                return Err(Stop::judge_error(
+                    "the problem has neither a checker nor an interactor",
+                ));
+            }
+            Checker::Interactor => Self::Nobody,
+            _ if !hands_on_output => {
+                return Err(Stop::judge_error(
+                    "only a testlib interactor leaves an output for a checker",
+                ));
+            }
+            Checker::Compare(comparer) => {
+                Self::Comparer(context.case.comparer.as_ref().unwrap_or(comparer))
+            }
+            Checker::RoundTrip(trip) => {
+                let input = files::head(&mut context.open(context.case.input)?, LARGEST_TEXT + 1)?;
+                let unusable = |why| Stop::judge_error(format!("the test can't be used: {why}"));
+                Self::RoundTrip(Trip::new(trip, &input).map_err(unusable)?)
+            }
+            Checker::Program(jury) => Self::Program(JuryProcess::build(
+                context,
+                Role::Checker,
+                jury,
+                &rules.jury_limits,
+            )?),
+        })
+    }
+
+    /// Rules on the output of pass `number`, counted from 1.
+    pub fn rule(
+        &mut self,
+        context: &JobContext,
+        number: usize,
+        input: &Content,
+        output: &mut Content,
+    ) -> Result<Ruling<Content>, Stop> {
+        let accept = Ruling::Accept(Acceptance::default());
+        match self {
+            Self::Comparer(comparer) => {
+                let answer = &mut context.open(context.case.answer)?;
+                output.rewind()?;
+                let ruling = compare(comparer, answer, output)?.map_or(accept, Ruling::Reject);
+                with_encoding_hint(ruling, comparer, answer, output)
+            }
+            Self::RoundTrip(trip) if number == 1 => {
+                let next = trip.encoded(&whole(output)?).map_err(Stop::wrong)?;
+                Ok(Ruling::Next(Content::from_bytes(next)))
+            }
+            Self::RoundTrip(trip) => {
+                trip.decoded(&whole(output)?).map_err(Stop::wrong)?;
+                Ok(accept)
+            }
+            Self::Program(checker) => {
+                let answer = &mut context.open(context.case.answer)?;
+                let ruling = checker.check(input, output, answer)?;
+                let tokens = Comparer::Tokens { ignore_case: false };
+                with_encoding_hint(ruling, &tokens, answer, output)
+            }
+            Self::Nobody => Ok(accept),
+        }
+    }
+
+    pub fn into_pairs(self) -> Vec<Pair> {
+        match self {
+            Self::RoundTrip(trip) => trip.into_pairs(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+fn with_encoding_hint(
+    mut ruling: Ruling<Content>,
+    comparer: &Comparer,
+    answer: &mut Content,
+    output: &mut Content,
+) -> Result<Ruling<Content>, Stop> {
+    if let Ruling::Reject(rejection) = &mut ruling
+        && let Some(hint) = encoding_difference(comparer, answer, output)?
+    {
+        rejection.message = format!("{hint}; {}", rejection.message);
+    }
+    Ok(ruling)
+}
+
+fn whole(output: &mut Content) -> Result<Vec<u8>, Stop> {
+    let bytes = files::head(output, LARGEST_TEXT + 1)?;
+    if bytes.len() as u64 > LARGEST_TEXT {
+        let most = size(LARGEST_TEXT);
+        let message = format!("the solution wrote more than {most}, the most in a round trip");
+        return Err(Stop::with(Verdict::OutputLimit, message));
+    }
+    Ok(bytes)
+}

@@ -1,0 +1,265 @@
+//! The judge's side: a pool of slots, and the choice of level.
+
+use std::io;
+use std::os::fd::AsFd;
+use std::path::{self, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::Duration;
+
+use super::converse::converse;
+use super::fault::{Fault, is_short_of_room, may_have_quota};
+use super::handle::{News, Running, Slot, memory_file, private_input};
+use super::inherited::inherited_limits;
+use super::scratch::Scratch;
+use super::sys;
+use super::wire::{Channel, Report, Setup, Tracing};
+use crate::sandbox::api::{
+    Conversation, Data, Dialogue, Finished, Level, Limits, Outcome, Request, Sandbox, SandboxError,
+    Settings,
+};
+use crate::sandbox::cancellation::Cancellation;
+
+/// A sandbox made of slot processes, one for each run in progress.
+pub struct Slots {
+    program: PathBuf,
+    pub(super) setup: Setup,
+    idle: Mutex<Vec<Slot>>,
+    channels: Mutex<Vec<Weak<Channel>>>,
+    cancelled: AtomicBool,
+    runs: AtomicU64,
+    /// The possible faults that stay the same while the judge lives.
+    standing_faults: Vec<Fault>,
+    /// The most bytes that any one run can have had in its folder.
+    most_written: AtomicU64,
+    // Last, so that the slots have ended before it is removed.
+    scratch: Arc<Scratch>,
+}
+
+/// Whether `level` works on this host. The error says why not, and the fix.
+pub fn probe(settings: &Settings, level: Level) -> Result<(), SandboxError> {
+    Slots::start_at(settings, level).map(drop)
+}
+
+impl Slots {
+    /// Starts the first slot, and proves the level with a whole run.
+    pub fn start(settings: Settings) -> Result<Slots, SandboxError> {
+        if let Some(level) = settings.level {
+            return Slots::start_at(&settings, level);
+        }
+        for level in [Level::Full, Level::Reduced] {
+            match Slots::start_at(&settings, level) {
+                Err(SandboxError::Unavailable { .. }) => {}
+                other => return other,
+            }
+        }
+        Slots::start_at(&settings, Level::None)
+    }
+
+    fn start_at(settings: &Settings, level: Level) -> Result<Slots, SandboxError> {
+        sys::survive_file_size_limit();
+        let scratch = Scratch::claim(&settings.scratch);
+        let scratch = Arc::new(scratch.map_err(|error| explained(error.into(), true))?);
+        let ceilings = inherited_limits().into_iter().map(Fault::Inherited);
+        let has_quota = level != Level::Full && may_have_quota(scratch.path());
+        let hidden = (settings.hidden.iter().chain([&settings.scratch]))
+            .filter_map(|path| path.canonicalize().or_else(|_| path::absolute(path)).ok())
+            .map(PathBuf::into_os_string);
+        let slots = Slots {
+            program: settings.slot_program.clone(),
+            setup: Setup {
+                level,
+                landlock_abi: sys::landlock_abi(),
+                scratch: scratch.path().into(),
+                hidden: hidden.collect(),
+            },
+            idle: Mutex::default(),
+            channels: Mutex::default(),
+            cancelled: AtomicBool::new(false),
+            runs: AtomicU64::new(0),
+            standing_faults: ceilings.chain(has_quota.then_some(Fault::Quota)).collect(),
+            most_written: AtomicU64::new(0),
+            scratch,
+        };
+        let reason = match slots.try_out() {
+            Ok(()) => return Ok(slots),
+            // A full disk or an inherited limit is no reason to settle for a weaker level.
+            Err(error @ SandboxError::Machine(_)) => return Err(error),
+            Err(SandboxError::Failed(cause)) => cause.to_string(),
+            Err(other) => other.to_string(),
+        };
+        Err(SandboxError::Unavailable {
+            level,
+            reason,
+            fix: fix(level),
+        })
+    }
+
+    /// Some hosts grant a namespace and then refuse what is done in it, so only a run is proof.
+    fn try_out(&self) -> Result<(), SandboxError> {
+        let finished = self.run(&Request {
+            command: ["/bin/sh", "-c", ": > probe"].map(String::from).to_vec(),
+            env: Vec::new(),
+            readable: &[],
+            program_folder: None,
+            files: Vec::new(),
+            stdin: Data::Bytes(b""),
+            limits: Limits {
+                cpu: Duration::from_secs(10),
+                wall: Duration::from_secs(60),
+                memory: 256 << 20,
+                output: 1 << 20,
+                processes: 8,
+            },
+            wants_folder: false,
+            builds: false,
+            cancellation: None,
+        })?;
+        match finished.outcome {
+            Outcome::Exited(0) => Ok(()),
+            other => Err(io::Error::other(format!("a trial run ended as {other:?}")).into()),
+        }
+    }
+
+    fn take_slot(&self) -> io::Result<Slot> {
+        // A slot that was killed while it was idle is no reason to fail a run.
+        while let Some(mut slot) = lock(&self.idle).pop() {
+            if slot.is_alive() {
+                return Ok(slot);
+            }
+        }
+        let slot = Slot::start(&self.program, &self.setup)?;
+        let mut channels = lock(&self.channels);
+        channels.retain(|channel| channel.strong_count() > 0);
+        channels.push(Arc::downgrade(slot.channel()));
+        if self.cancelled.load(Ordering::SeqCst) {
+            slot.channel().hang_up();
+        }
+        Ok(slot)
+    }
+
+    /// Lends `N` slots to `work`. After a failure their state is unknown, so they are ended.
+    fn with_slots<const N: usize, T>(
+        &self,
+        requests: [&Request; N],
+        tracing: Option<Tracing>,
+        work: impl FnOnce([Running; N]) -> Result<(T, [Report; N]), SandboxError>,
+    ) -> Result<(T, [Report; N]), SandboxError> {
+        let cancellation = requests[0].cancellation;
+        self.check_not_cancelled(cancellation)?;
+        let slots = (0..N)
+            .map(|_| self.take_slot())
+            .collect::<io::Result<Vec<_>>>();
+        let result = slots.map_err(SandboxError::from).and_then(|slots| {
+            let hook = cancellation.map(|cancellation| {
+                let channels = Vec::from_iter(slots.iter().map(|slot| slot.channel().clone()));
+                cancellation
+                    .on_cancel(move || channels.iter().for_each(|channel| channel.hang_up()))
+            });
+            let (done, reports) = work(std::array::from_fn(|index| {
+                let serial = self.runs.fetch_add(1, Ordering::Relaxed);
+                let on_disk = self.is_on_disk().then_some(&self.scratch);
+                Running::new(&slots[index], serial, on_disk, tracing)
+            }))?;
+            drop(hook);
+            // Slots that were hung up on just now must not be used again.
+            self.check_not_cancelled(cancellation)?;
+            lock(&self.idle).extend(slots.into_iter().rev());
+            for (report, request) in reports.iter().zip(requests) {
+                let written = report.written.min(request.limits.output);
+                self.most_written.fetch_max(written, Ordering::Relaxed);
+            }
+            Ok((done, reports))
+        });
+        self.check_not_cancelled(cancellation)?;
+        result.map_err(|error| explained(error, self.is_on_disk()))
+    }
+
+    /// Whether the runs' folders are in the scratch folder, and not in memory.
+    fn is_on_disk(&self) -> bool {
+        self.setup.level != Level::Full
+    }
+
+    fn check_not_cancelled(&self, own: Option<&Cancellation>) -> Result<(), SandboxError> {
+        if self.cancelled.load(Ordering::SeqCst) || own.is_some_and(Cancellation::is_cancelled) {
+            return Err(SandboxError::Cancelled);
+        }
+        Ok(())
+    }
+
+    pub(super) fn run_once(
+        &self,
+        request: &Request,
+        tracing: Option<Tracing>,
+    ) -> Result<(Finished, [Report; 1]), SandboxError> {
+        self.with_slots([request], tracing, |[run]| {
+            let stdin = private_input(request.stdin)?;
+            let (stdout, stderr) = (memory_file(c"stdout")?, memory_file(c"stderr")?);
+            let stdio = [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()];
+            run.launch(request, request.limits, stdio, false)?;
+            loop {
+                if let News::Ended(end) = run.news(request)? {
+                    let report = end.report;
+                    return Ok((end.finish(stdout, stderr)?, [report]));
+                }
+            }
+        })
+    }
+
+    pub(super) fn converse_once(
+        &self,
+        requests: [&Request; 2],
+        options: &Dialogue,
+        tracing: Option<Tracing>,
+    ) -> Result<(Conversation, [Report; 2]), SandboxError> {
+        self.with_slots(requests, tracing, |runs| converse(runs, requests, options))
+    }
+
+    pub(super) fn possible_faults(&self) -> Vec<Fault> {
+        let written = self.most_written.load(Ordering::Relaxed);
+        let short = self.is_on_disk() && is_short_of_room(self.scratch.path(), written);
+        let disk = short.then_some(Fault::DiskFull);
+        self.standing_faults.iter().copied().chain(disk).collect()
+    }
+
+    pub(super) fn hang_up(&self) {
+        self.cancelled.store(true, Ordering::SeqCst);
+        for channel in lock(&self.channels).iter().filter_map(Weak::upgrade) {
+            channel.hang_up();
+        }
+    }
+}
+
+impl Drop for Slots {
+    fn drop(&mut self) {
+        // Lets the slots wind up side by side before each is waited for.
+        self.hang_up();
+    }
+}
+
+/// Names the machine's fault, if `error` comes of one.
+fn explained(error: SandboxError, on_disk: bool) -> SandboxError {
+    Fault::behind(&error.to_string(), on_disk).map_or(error, SandboxError::Machine)
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn fix(level: Level) -> &'static str {
+    match level {
+        Level::Full => {
+            "it needs Linux 5.14 and user namespaces that may mount: on Ubuntu 24.04 run \
+             `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`, and give Docker \
+             `--security-opt seccomp=unconfined --security-opt apparmor=unconfined \
+             --security-opt systempaths=unconfined`"
+        }
+        Level::Reduced => {
+            "it needs Linux 5.13 with `landlock` in the `lsm=` boot option, and in a container \
+             Docker 23 or later"
+        }
+        Level::None => {
+            "it needs Linux with /proc mounted, /bin/sh, and a cache that can be written"
+        }
+    }
+}
