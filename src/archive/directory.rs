@@ -39,9 +39,11 @@ pub struct Entry {
 
 pub fn read(zip: &Path, options: Options) -> Result<Entries, InputError> {
     let headers = headers(zip)?;
-    let unmarked = headers.iter().filter(|header| !is_marked_utf8(header));
-    let (encoding, encoding_note) =
-        names::encoding_of(unmarked.map(|header| header.name_raw()), options.encoding);
+    let others = headers
+        .iter()
+        .map(|header| header.name_raw())
+        .filter(|name| str::from_utf8(name).is_err());
+    let (encoding, encoding_note) = names::encoding_of(others, options.encoding);
     let mut entries = Entries {
         encoding: Some(encoding),
         encoding_note,
@@ -49,7 +51,7 @@ pub fn read(zip: &Path, options: Options) -> Result<Entries, InputError> {
     };
     for header in headers {
         // Before it is split, since a byte of a Japanese or Chinese letter may look like a backslash.
-        let written = match is_marked_utf8(&header) {
+        let written = match is_utf8(&header, encoding) {
             true => String::from_utf8_lossy(header.name_raw()).into_owned(),
             false => encoding.decode(header.name_raw()).into_owned(),
         };
@@ -67,9 +69,10 @@ pub fn read(zip: &Path, options: Options) -> Result<Entries, InputError> {
     Ok(entries)
 }
 
-/// Some archivers set the mark on names in any encoding.
-fn is_marked_utf8(header: &ZipFileEntry) -> bool {
-    header.flags().as_u16() & UTF8_FLAG != 0 && str::from_utf8(header.name_raw()).is_ok()
+/// macOS writes UTF-8 with no mark. But in a zip with East Asian names, one may be valid UTF-8 by chance.
+fn is_utf8(header: &ZipFileEntry, of_others: Encoding) -> bool {
+    let is_marked = header.flags().as_u16() & UTF8_FLAG != 0;
+    str::from_utf8(header.name_raw()).is_ok() && (is_marked || of_others.is_single_byte())
 }
 
 /// The crate's usual reader would hide entries that share a name, and load them all before they can be counted.

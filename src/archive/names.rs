@@ -9,7 +9,7 @@ pub const TOO_LONG: &str = "its name is too long";
 const LONGEST_PART: usize = 255;
 const LONGEST_NAME: usize = 2048;
 
-/// The encoding of the names that a zip doesn't mark as UTF-8, with a note unless it is UTF-8 after all.
+/// The encoding of a zip's names that are not UTF-8, with a note if there are any.
 ///
 /// They are decoded together, since one name is often too short to tell.
 pub fn encoding_of<'a>(

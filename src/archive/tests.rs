@@ -1,4 +1,5 @@
-use std::io::Cursor;
+use std::fs;
+use std::io::{Cursor, Write};
 use std::os::unix::fs::PermissionsExt;
 
 use zip::write::{FullFileOptions, SimpleFileOptions};
@@ -63,8 +64,13 @@ fn unpacked(zip: &[u8]) -> Result<(Vec<String>, Vec<String>), String> {
 }
 
 #[test]
-fn names_marked_as_unicode_stay_whatever_the_others_are() {
-    let files = [("DOSDOS.py", "1"), ("Я\\б", "4"), ("__MACOSX/._a", "")];
+fn unicode_names_stay_whatever_the_others_are() {
+    let files = [
+        ("DOSDOS.py", "1"),
+        ("Я\\б", "4"),
+        ("__MACOSX/._a", ""),
+        ("UTF8.py", "3"),
+    ];
     let mut zip = zip_of(&files, |zip| {
         let mut options = FullFileOptions::default().unix_permissions(0o755);
         // Version 1, and the CRC-32 of `a`.
@@ -73,8 +79,9 @@ fn names_marked_as_unicode_stay_whatever_the_others_are() {
         zip.start_file("a", options).unwrap();
     });
     replace(&mut zip, "DOSDOS", &encoding_rs::IBM866.encode("Иванов").0);
+    replace(&mut zip, "UTF8", "Ян".as_bytes());
     let (files, skipped) = unpacked(&zip).unwrap();
-    assert_eq!(files, ["Иванов.py=1", "Я/б=4", "Ә*="]);
+    assert_eq!(files, ["Иванов.py=1", "Я/б=4", "Ян.py=3", "Ә*="]);
     assert!(skipped.is_empty(), "{skipped:?}");
 }
 

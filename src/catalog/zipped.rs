@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::Catalog;
 use crate::archive;
 use crate::error::Error;
+use crate::formats::Unsupported;
 use crate::model::{Digest, Problem};
 use crate::store::StoreError;
 use crate::text::{Encoding, one_line};
@@ -24,6 +25,10 @@ impl Catalog {
         };
         let top = entry.join(UNPACKED);
         let folder = inside_wrappers(top.clone());
+        let around = Unsupported::above(zip).filter(|_| !super::is_specified(&folder));
+        let admitted = around
+            .map(|format| format.admit(zip, self.reading.tests_only))
+            .transpose()?;
         let loaded = self.load(&folder, &super::outside(&self.workspace, &folder));
         let mut problem = loaded.map_err(|error| error.moved(&top, zip))?;
         if problem.id == UNPACKED {
@@ -36,6 +41,7 @@ impl Catalog {
         for warning in &mut problem.warnings {
             *warning = warning.replace(&top, &zip);
         }
+        problem.warnings.extend(admitted);
         let noticed = fs::read_to_string(entry.join(WARNINGS)).map_err(StoreError::at(&entry))?;
         problem.warnings.extend(noticed.lines().map(str::to_owned));
         Ok(problem)

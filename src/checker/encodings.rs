@@ -1,7 +1,6 @@
 //! Tells whether a rejected output is the right text in another encoding.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::io::{self, Cursor, Read};
 
 use super::compare::{Stream, compare};
@@ -34,29 +33,50 @@ const USUAL: [&str; 12] = [
 #[derive(Clone, Copy, PartialEq)]
 struct Reading {
     encoding: Encoding,
-    /// The text was converted to UTF-8 from this encoding by mistake, as a wrong guess about a source does.
+    /// The text was converted to UTF-8 from this encoding, by a wrong guess about the source that prints it.
     mistaken_for: Option<&'static encoding_rs::Encoding>,
 }
 
-/// Says in which encodings `comparer` finds the two files the same, if there are any.
+/// How the message of such a rejection begins.
+pub const ONLY_ENCODING: &str = "the output and the answer differ only in encoding";
+
+/// What a rejected output turns out to be.
+#[derive(Debug, PartialEq)]
+pub enum EncodingDifference {
+    /// The solution prints the right text in another encoding; this says which.
+    Own(String),
+    /// The judge guessed the encoding of its source wrongly. With the right one, it would have printed this.
+    WrongGuess(Vec<u8>),
+}
+
+/// Looks for encodings in which `comparer` finds the two files the same.
+/// `guessed` is the encoding that the solution's source was converted from on a guess.
 pub fn encoding_difference(
     comparer: &Comparer,
     answer: &mut dyn Stream,
     output: &mut dyn Stream,
-) -> io::Result<Option<String>> {
+    guessed: Option<Encoding>,
+) -> io::Result<Option<EncodingDifference>> {
     let Some((answer, output)) = whole(answer)?.zip(whole(output)?) else {
         return Ok(None);
     };
-    let Some((of_answer, of_output)) = matching_readings(&answer, &output) else {
+    let Some((of_answer, of_output)) = matching_readings(&answer, &output, guessed) else {
         return Ok(None);
     };
     let [answer, output] = [of_answer.read(&answer), of_output.read(&output)];
-    let [answer, output] = &mut [&answer, &output].map(|text| Cursor::new(text.as_bytes()));
-    Ok(compare(comparer, answer, output)?.is_none().then(|| {
-        format!(
-            "the output and the answer differ only in encoding: \
-             the answer is in {of_answer}, and the output is in {of_output}"
-        )
+    let [expected, got] = &mut [&answer, &output].map(|text| Cursor::new(text.as_bytes()));
+    if compare(comparer, expected, got)?.is_some() {
+        return Ok(None);
+    }
+    // A converted source prints UTF-8, whichever encoding it was converted from.
+    let printed = of_output
+        .mistaken_for
+        .map_or(of_output.encoding, |_| Encoding::UTF_8);
+    Ok(Some(match of_answer.encoding {
+        same if same == printed => EncodingDifference::WrongGuess(output.into_owned().into()),
+        other => EncodingDifference::Own(format!(
+            "{ONLY_ENCODING}: the answer is in {other}, and the output is in {printed}"
+        )),
     }))
 }
 
@@ -71,25 +91,35 @@ fn whole(file: &mut dyn Stream) -> io::Result<Option<Vec<u8>>> {
 }
 
 /// Two different readings by which the output holds the answer's first word that is not ASCII.
-fn matching_readings(answer: &[u8], output: &[u8]) -> Option<(Reading, Reading)> {
+fn matching_readings(
+    answer: &[u8],
+    output: &[u8],
+    guessed: Option<Encoding>,
+) -> Option<(Reading, Reading)> {
     if output.starts_with(b"\xFF\xFE") || output.starts_with(b"\xFE\xFF") {
         let reading = |file| Reading::of(decode(file, None).encoding);
         return Some((reading(answer), reading(output)));
     }
     let (answer_sample, output_sample) = (sample(answer)?, sample(output)?);
     let mut of_outputs = readings(output);
-    if of_outputs == [Reading::of(Encoding::UTF_8)] {
-        of_outputs.extend(mistaken_readings());
+    if let Some(Encoding::Standard(mistake)) = guessed
+        && of_outputs == [Reading::of(Encoding::UTF_8)]
+    {
+        of_outputs.extend(code_pages().map(|encoding| Reading {
+            encoding,
+            mistaken_for: Some(mistake),
+        }));
     }
     let outputs = of_outputs.into_iter();
     let outputs = Vec::from_iter(outputs.map(|way| (way, way.read(output_sample).to_lowercase())));
     readings(answer).into_iter().find_map(|of_answer| {
         let text = of_answer.read(answer_sample).to_lowercase();
         let word = text.split_whitespace().next()?;
-        // Some two of all these code pages make any one byte into any other.
-        let is_proof = |of_output: Reading| {
-            let is_unicode = [of_answer, of_output].map(|way| way.encoding == Encoding::UTF_8);
-            word.chars().count() > 1 || of_output.mistaken_for.is_none() && is_unicode != [false; 2]
+        // Some two of all these code pages make any one letter into any other, so one counts only for the likeliest.
+        let is_proof = |of_output: Reading| match of_output.mistaken_for {
+            _ if word.chars().count() > 1 => true,
+            Some(_) => of_output.encoding == Encoding::Standard(encoding_rs::WINDOWS_1251),
+            None => [of_answer.encoding, of_output.encoding].contains(&Encoding::UTF_8),
         };
         let mut others = outputs
             .iter()
@@ -119,20 +149,6 @@ fn readings(file: &[u8]) -> Vec<Reading> {
     code_pages().chain(guessed).map(Reading::of).collect()
 }
 
-fn mistaken_readings() -> impl Iterator<Item = Reading> {
-    let mistakes = code_pages().filter_map(|mistake| match mistake {
-        Encoding::Standard(mistake) => Some(mistake),
-        Encoding::Dos(_) => None,
-    });
-    mistakes.flat_map(|mistake| {
-        let others = code_pages().filter(move |other| *other != Encoding::Standard(mistake));
-        others.map(move |encoding| Reading {
-            encoding,
-            mistaken_for: Some(mistake),
-        })
-    })
-}
-
 impl Reading {
     fn of(encoding: Encoding) -> Self {
         Self {
@@ -153,19 +169,6 @@ impl Reading {
     }
 }
 
-impl fmt::Display for Reading {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let encoding = self.encoding;
-        match self.mistaken_for.map(encoding_rs::Encoding::name) {
-            None => write!(f, "{encoding}"),
-            Some(mistake) => write!(
-                f,
-                "{encoding} that was taken for {mistake} (if the source is in {encoding}, pass `--encoding {encoding}`)"
-            ),
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -173,8 +176,12 @@ mod tests {
     fn difference(answer: &[u8], output: &[u8]) -> Option<String> {
         let tokens = Comparer::Tokens { ignore_case: false };
         let (answer, output) = (&mut Cursor::new(answer), &mut Cursor::new(output));
-        let found = encoding_difference(&tokens, answer, output).unwrap()?;
-        Some(found.split_once(": ").unwrap().1.replace("the ", ""))
+        match encoding_difference(&tokens, answer, output, "windows-1252".parse().ok()).unwrap()? {
+            EncodingDifference::Own(message) => {
+                Some(message.split_once(": ")?.1.replace("the ", ""))
+            }
+            EncodingDifference::WrongGuess(repaired) => String::from_utf8(repaired).ok(),
+        }
     }
 
     #[test]
@@ -194,12 +201,14 @@ mod tests {
     }
 
     #[test]
-    fn so_is_a_text_that_was_converted_from_the_wrong_encoding() {
-        let found = difference("Да".as_bytes(), "Äà".as_bytes()).unwrap();
-        assert!(
-            found.contains("windows-1251 that was taken for windows-1252"),
-            "{found}"
+    fn a_wrong_guess_about_the_source_is_undone() {
+        assert_eq!(
+            difference("Да".as_bytes(), "Äà\n".as_bytes()).unwrap(),
+            "Да\n"
         );
+        assert_eq!(difference("Д".as_bytes(), "Ä".as_bytes()).unwrap(), "Д");
+        // The byte E1 is `б` in windows-1251, and `с` in cp866.
+        assert_eq!(difference("с".as_bytes(), "á".as_bytes()), None);
     }
 
     #[test]

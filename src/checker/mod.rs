@@ -12,7 +12,7 @@ mod tests;
 
 pub use audit::Audit;
 pub use compare::compare;
-pub use encodings::encoding_difference;
+pub use encodings::{EncodingDifference, ONLY_ENCODING, encoding_difference};
 pub use round_trip::{LARGEST_TEXT, Trip, check_round_trip_input};
 pub use score::{Score, settle};
 

@@ -150,12 +150,30 @@ fn testlib<I>(said: &Statement) -> Ruling<I> {
     if let Some(ruling) = results.find_map(|at| testlib_result(said.code, &text[at..])) {
         return ruling;
     }
-    let last_line = text.lines().next_back().unwrap_or_default();
+    let streams = [&said.stdout, &said.stderr].map(|stream| stream.trim());
+    let mut ends = streams.iter().flat_map(|text| {
+        text.lines()
+            .next()
+            .into_iter()
+            .chain(text.lines().next_back())
+    });
+    if let Some(line) = ends.find(|line| contradicts(line, said.code)) {
+        let what = format!(
+            "exited with code {}, which doesn't fit its own words",
+            said.code
+        );
+        return fail(&what, line);
+    }
     match said.code {
-        code if contradicts(last_line, code) => fail(
-            &format!("exited with code {code}, which doesn't fit its own words"),
-            text,
-        ),
+        0 if number(streams[0])
+            .is_some_and(|score| (Points::ZERO..Points::ONE).contains(&score)) =>
+        {
+            fail(
+                "exited with code 0, which accepts, but printed what looks like a score; \
+             if it is one, say `protocol = \"cms\"`",
+                streams[0],
+            )
+        }
         0 => accept(text, None),
         _ if is_crash_report(&said.stderr) => fail("crashed", text),
         1 => reject(Verdict::WrongAnswer, text),
@@ -195,25 +213,27 @@ fn testlib_result<I>(code: i32, text: &str) -> Option<Ruling<I>> {
     })
 }
 
-/// Whether a program's last line gives another result than its exit code does.
-fn contradicts(last_line: &str, code: i32) -> bool {
+/// Whether a line of a program's message gives another result than its exit code does.
+fn contradicts(line: &str, code: i32) -> bool {
     // The last two are what a checker of the `cms` protocol says.
-    const REJECTIONS: [&str; 8] = [
+    const REJECTIONS: [&str; 7] = [
         "wrong answer",
         "wrong output format",
         "presentation error",
         "unexpected eof",
-        "wa",
-        "fail",
+        "partially correct",
         "translate:wrong",
         "translate:partial",
     ];
-    let line = last_line.trim().to_lowercase();
+    let (line, lower) = (line.trim(), line.trim().to_lowercase());
     let starts_with = |words: &str| {
-        let rest = line.strip_prefix(words);
+        let rest = lower.strip_prefix(words);
         rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
     };
-    starts_with("partially correct") || code == 0 && REJECTIONS.into_iter().any(starts_with)
+    let rejects = REJECTIONS.into_iter().any(starts_with)
+        || ["wa", "fail", "wrong"].contains(&lower.as_str())
+        || ["WA ", "FAIL "].iter().any(|word| line.starts_with(word));
+    line.starts_with("partially correct (") || code == 0 && rejects
 }
 
 /// Several runtimes exit with 1 or 2 on an uncaught error, as a checker does to reject.

@@ -164,7 +164,15 @@ fn testlib_prefixes_count_where_they_fit_the_exit_code() {
         (0, "debug\nWrong answer: 5\n", "JE"),
         (0, "FAIL no answer\n", "JE"),
         (0, "translate:wrong\n", "JE"),
+        (0, "wrong answer 1st differs\nsee above\n", "JE"),
         (0, "was as expected\n", "AC was as expected"),
+        (0, "WA: 0, OK: 5\n", "AC WA: 0, OK: 5"),
+        (0, "fail count = 0\n", "AC fail count = 0"),
+        (
+            1,
+            "Partially correct: 2 of 5\n",
+            "WA Partially correct: 2 of 5",
+        ),
         (2, "wrong output format no int\n", "PE no int"),
         (
             8,
@@ -183,6 +191,23 @@ fn testlib_prefixes_count_where_they_fit_the_exit_code() {
     ];
     for (code, stderr, expected) in cases {
         assert_eq!(heard(Protocol::Testlib, exit(code, stderr)), expected);
+    }
+}
+
+#[test]
+fn a_testlib_checker_that_exits_with_0_may_not_reject_on_stdout() {
+    for (stdout, expected) in [
+        ("0.0\n", "JE"),
+        ("0.4\n", "JE"),
+        ("WA\n", "JE"),
+        ("1\n", "AC debug"),
+        ("0 errors\n", "AC debug"),
+    ] {
+        let said = Statement {
+            stdout: stdout.into(),
+            ..exit(0, "debug")
+        };
+        assert_eq!(heard(Protocol::Testlib, said), expected);
     }
 }
 

@@ -220,6 +220,7 @@ impl Builder {
         recipe.header = None;
         let mut sample = Program {
             encoding: None,
+            guessed_encoding: None,
             language: like.language.clone(),
             files: vec![(name.clone(), self.store.add_bytes(text.as_bytes())?)],
             sources: vec![name.clone()],

@@ -3,9 +3,13 @@
 use super::pattern;
 use crate::text::{Encoding, NUL_ADVICE, decode};
 
-/// Mends the encoding and line ends of `bytes`, and says what was done.
-pub fn repair(bytes: &mut Vec<u8>, stated: Option<Encoding>, takes_eight_bit: bool) -> Vec<String> {
-    let mut repairs = Vec::new();
+/// Mends the encoding and line ends of `bytes`, and says what was done and which encoding, if any, was guessed.
+pub fn repair(
+    bytes: &mut Vec<u8>,
+    stated: Option<Encoding>,
+    takes_eight_bit: bool,
+) -> (Vec<String>, Option<Encoding>) {
+    let (mut repairs, mut guessed) = (Vec::new(), None);
     let decoded = decode(bytes, stated);
     if decoded.has_nul() {
         repairs.push(format!("it holds NUL bytes; {NUL_ADVICE}"));
@@ -19,6 +23,7 @@ pub fn repair(bytes: &mut Vec<u8>, stated: Option<Encoding>, takes_eight_bit: bo
             "it was converted to UTF-8 from {}",
             decoded.reading()
         ));
+        guessed = decoded.is_guess.then_some(decoded.encoding);
         *bytes = decoded.text.into_owned().into_bytes();
     }
     if bytes.contains(&b'\r') {
@@ -29,7 +34,7 @@ pub fn repair(bytes: &mut Vec<u8>, stated: Option<Encoding>, takes_eight_bit: bo
         }
         *bytes = replace(bytes, if only_cr { b"\r" } else { b"\r\n" }, b"\n");
     }
-    repairs
+    (repairs, guessed)
 }
 
 /// Python and Ruby obey a comment such as `# coding: cp1251`.

@@ -13,7 +13,7 @@ use crate::model::{
     mentions,
 };
 use crate::store::{Store, StoreError};
-use crate::text::{InputError, one_line};
+use crate::text::{Encoding, InputError, one_line};
 
 /// Enough of a file to hold its `#!` line.
 const HEAD: u64 = 256;
@@ -72,6 +72,7 @@ impl Languages {
             files: Files::new(),
             sources: Vec::new(),
             notes,
+            guessed_encoding: None,
         };
         let program = draft.program(own, store)?;
         let notes = draft.notes;
@@ -189,6 +190,7 @@ struct Draft<'a> {
     /// The files in its language, but for the shared ones.
     sources: Vec<String>,
     notes: Vec<String>,
+    guessed_encoding: Option<Encoding>,
 }
 
 impl Draft<'_> {
@@ -255,6 +257,7 @@ impl Draft<'_> {
             language: self.language.id.clone(),
             recipe: self.language.recipe.clone(),
             sources: self.sources.clone(),
+            guessed_encoding: self.guessed_encoding,
             includes,
             from_windows: self.source.from_windows,
             ..Program::default()
@@ -308,10 +311,11 @@ impl Draft<'_> {
             || (["build", "run"].contains(&name) && !bytes.starts_with(executable::MAGIC));
         if is_source || is_header || is_script {
             let shown = one_line(text_of(path.file_name().unwrap_or_default()));
-            let repairs =
-                repair(&mut bytes, self.source.encoding, self.language.eight_bit).into_iter();
+            let (repairs, guessed) =
+                repair(&mut bytes, self.source.encoding, self.language.eight_bit);
+            self.guessed_encoding = guessed.or(self.guessed_encoding);
             self.notes
-                .extend(repairs.map(|repair| format!("{shown}: {repair}")));
+                .extend(repairs.iter().map(|repair| format!("{shown}: {repair}")));
         }
         for (from, to) in replacements {
             let count = memchr::memmem::find_iter(&bytes, from).count();

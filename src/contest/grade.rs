@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::objectives;
+use crate::checker::ONLY_ENCODING;
 use crate::contest::intake::{Attempt, Intake};
 use crate::error::Error;
 use crate::judging::{
@@ -16,7 +17,7 @@ use crate::model::{
     TestResult, Verdict,
 };
 use crate::score::{JudgedAttempt, standings};
-use crate::text::printable;
+use crate::text::{one_line, printable};
 
 /// `problems` are the contest's, in order. Programs of several files are gathered under `scratch`.
 pub fn grade(
@@ -41,6 +42,9 @@ pub fn grade(
     let table = standings(contest, objective, &ids, &intake.contestants, &attempts);
     let demotions = objectives::demotions(&table, &report.judgements);
     report.findings.extend(caveat.into_iter().chain(demotions));
+    report
+        .findings
+        .extend(report.judgements.iter().filter_map(wrong_only_in_encoding));
     report.standings = Some(table);
     let found = warnings(contest, &ids, &intake, &session.options);
     report.findings.extend(found);
@@ -149,6 +153,19 @@ fn judged<'a>(
         is_incomplete: judgement.is_incomplete() || was_cut_short(judgement),
     });
     judged.collect()
+}
+
+/// The standings show no messages, and a teacher may well want to accept such work.
+fn wrong_only_in_encoding(judgement: &Judgement) -> Option<Finding> {
+    let mut messages = judgement.failures().map(|record| &record.result.message);
+    let message = messages.find(|message| message.contains(ONLY_ENCODING))?;
+    let hint = message
+        .split_once("; ")
+        .map_or(message.as_str(), |(hint, _)| hint);
+    Some(Finding::about(
+        judgement,
+        format!("{}: {hint}", one_line(&judgement.solution)),
+    ))
 }
 
 /// The flags that leave tests out can change the order of the standings.

@@ -15,7 +15,7 @@ mod unsupported;
 use std::path::Path;
 
 pub use self::common::{Loader, blank_problem};
-use self::unsupported::Unsupported;
+pub use self::unsupported::Unsupported;
 use crate::model::Problem;
 use crate::text::InputError;
 

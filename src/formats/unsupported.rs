@@ -21,11 +21,25 @@ struct Format {
 enum Mark {
     /// All of these paths exist.
     Paths(&'static [&'static str]),
-    /// A file with a common name holds one of these words.
+    /// A file with a common name holds one of these keys.
     Words(&'static str, &'static [&'static str]),
+    /// So does the file `NAME.yaml` beside the folder `NAME`.
+    Namesake(&'static [&'static str]),
 }
 
-use Mark::{Paths, Words};
+use Mark::{Namesake, Paths, Words};
+
+const HYDRO_KEYS: &[&str] = &[
+    "subtasks:",
+    "cases:",
+    "checker_type:",
+    "checker:",
+    "time:",
+    "memory:",
+    "filename:",
+    "interactor:",
+    "type: default",
+];
 
 const FORMATS: [Format; 10] = [
     Format {
@@ -34,6 +48,9 @@ const FORMATS: [Format; 10] = [
             Paths(&["task.yaml"]),
             Paths(&["task.yaml.orig"]),
             Paths(&["gen/GEN"]),
+            Paths(&["cor/correttore.cpp"]),
+            Paths(&["cor/correttore"]),
+            Namesake(&["time_limit:", "timeout:", "n_input:", "nome_breve:"]),
         ],
         test_folders: &["input", "output", "gen", "att", "testo", "statement"],
     },
@@ -42,17 +59,9 @@ const FORMATS: [Format; 10] = [
         marks: &[
             Paths(&["testdata/config.yaml"]),
             Paths(&["problem.yaml", "testdata"]),
-            Words(
-                "config.yaml",
-                &[
-                    "subtasks:",
-                    "cases:",
-                    "checker",
-                    "time:",
-                    "memory:",
-                    "type:",
-                ],
-            ),
+            Words("config.yaml", HYDRO_KEYS),
+            Words("config.yml", HYDRO_KEYS),
+            Words("config.ini", &[".in|"]),
         ],
         test_folders: &["testdata"],
     },
@@ -60,7 +69,13 @@ const FORMATS: [Format; 10] = [
         name: "DMOJ",
         marks: &[Words(
             "init.yml",
-            &["test_cases", "archive", "checker", "generator", "points"],
+            &[
+                "test_cases:",
+                "archive:",
+                "checker:",
+                "generator:",
+                "points:",
+            ],
         )],
         test_folders: &[],
     },
@@ -85,10 +100,17 @@ const FORMATS: [Format; 10] = [
         marks: &[
             Words(
                 "config.yml",
-                &["sinol_", "time_limit", "memory_limit", "scores:"],
+                &[
+                    "sinol_",
+                    "time_limit",
+                    "memory_limit",
+                    "scores:",
+                    "title_pl:",
+                ],
             ),
-            Paths(&["config.yml", "in", "out"]),
-            Paths(&["prog", "in", "out"]),
+            Paths(&["config.yml", "prog/"]),
+            Paths(&["config.yml", "in/", "out/"]),
+            Paths(&["prog/", "in/", "out/"]),
         ],
         test_folders: &["in", "out"],
     },
@@ -147,8 +169,8 @@ impl Unsupported {
         FORMATS.iter().find_map(|format| format.at(folder))
     }
 
-    /// The format of the problem whose tests `folder` holds.
-    fn above(folder: &Path) -> Option<Self> {
+    /// The format of the problem whose tests `folder`, or a zip, holds.
+    pub fn above(folder: &Path) -> Option<Self> {
         let folder = folder.canonicalize().ok()?;
         let mut subfolders = folder.ancestors().take(DEEPEST_TEST_FOLDER);
         subfolders.find_map(|subfolder| {
@@ -167,20 +189,19 @@ impl Unsupported {
         marks.filter_map(|mark| name.strip_suffix(mark.path())?.strip_suffix('/'))
     }
 
-    pub fn refusal(&self, folder: &Path) -> InputError {
-        let cause = format!("this is {}, which the judge doesn't read", self.describe());
-        InputError::new(folder, cause).help(
-            "describe the problem in a problem.toml, or pass `--tests-only` to judge its tests \
-             without its limits, checker and subtasks",
-        )
-    }
-
-    /// For a problem that is judged as plain tests on purpose.
-    pub fn warning(&self) -> String {
-        format!(
-            "this is {}; under --tests-only its limits, checker and subtasks are ignored",
-            self.describe()
-        )
+    /// Refuses the tests at `path`, unless they are wanted alone. Then it gives a warning.
+    pub fn admit(&self, path: &Path, tests_only: bool) -> Result<String, InputError> {
+        let what = format!("this is {}", self.describe());
+        if tests_only {
+            return Ok(format!(
+                "{what}; under --tests-only its limits, checker and subtasks are ignored"
+            ));
+        }
+        let refusal = InputError::new(path, format!("{what}, which the judge doesn't read"));
+        Err(refusal.help(
+            "describe the problem in a problem.toml, or pass `--tests-only` with the folder or zip of its tests \
+             to judge those without its limits, checker and subtasks",
+        ))
     }
 
     fn describe(&self) -> String {
@@ -204,14 +225,27 @@ impl Mark {
         match self {
             Paths(paths) => paths[0],
             Words(path, _) => path,
+            Namesake(_) => "../NAME.yaml",
         }
     }
 
     fn is_in(&self, folder: &Path) -> bool {
         match self {
             Paths(paths) => paths.iter().all(|path| folder.join(path).exists()),
-            Words(path, words) => read_text(&folder.join(path), LARGEST_TEXT)
-                .is_ok_and(|text| words.iter().any(|word| text.contains(word))),
+            Words(path, keys) => holds_key(&folder.join(path), keys),
+            Namesake(keys) => folder.canonicalize().is_ok_and(|folder| {
+                let mut path = folder.into_os_string();
+                path.push(".yaml");
+                holds_key(Path::new(&path), keys)
+            }),
         }
     }
+}
+
+/// The key `time:` is not in `runtime:`.
+fn holds_key(file: &Path, keys: &[&str]) -> bool {
+    let text = read_text(file, LARGEST_TEXT).unwrap_or_default();
+    let is_word = |c: char| c.is_alphanumeric() || "_-".contains(c);
+    let mut places = keys.iter().flat_map(|key| text.match_indices(key));
+    places.any(|(at, key)| !(key.starts_with(is_word) && text[..at].ends_with(is_word)))
 }

@@ -65,6 +65,9 @@ pub struct Program {
     /// Of a jury program's messages that are not Unicode; by default it is guessed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub encoding: Option<Encoding>,
+    /// What its source was converted from, if that was a guess.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guessed_encoding: Option<Encoding>,
     /// Relative names and contents.
     pub files: Vec<(String, Digest)>,
     /// The file that it starts from.

@@ -21,6 +21,8 @@ pub struct JobContext<'a> {
     pub case: &'a Case,
     /// Of the jury programs' messages that are not Unicode.
     pub encoding: Option<Encoding>,
+    /// See [`Program::guessed_encoding`]; this is the solution's.
+    pub guessed_encoding: Option<Encoding>,
     pub cancellation: &'a Cancellation,
     builder: &'a Builder,
     doubtful: Cell<bool>,
@@ -36,15 +38,15 @@ impl<'a> JobContext<'a> {
         patient: bool,
         cancellation: &'a Cancellation,
     ) -> Self {
+        let programs = job.task.programs();
         Self {
             store,
             sandbox,
             case: &job.case,
-            encoding: job
-                .task
-                .programs()
-                .iter()
-                .find_map(|program| program.encoding),
+            encoding: programs.iter().find_map(|program| program.encoding),
+            guessed_encoding: programs
+                .first()
+                .and_then(|solution| solution.guessed_encoding),
             cancellation,
             builder,
             doubtful: Cell::new(false),

@@ -7,7 +7,9 @@ use super::ending::Stop;
 use super::files;
 use super::jury::JuryProcess;
 use crate::checker::protocol::Role;
-use crate::checker::{Acceptance, LARGEST_TEXT, Ruling, Trip, compare, encoding_difference};
+use crate::checker::{
+    Acceptance, EncodingDifference, LARGEST_TEXT, Ruling, Trip, compare, encoding_difference,
+};
 use crate::model::{Checker, Comparer, Pair, Program, Protocol, Rules, Verdict};
 use crate::store::Content;
 use crate::text::units::size;
@@ -61,13 +63,41 @@ impl<'a> OutputChecker<'a> {
         input: &Content,
         output: &mut Content,
     ) -> Result<Ruling<Content>, Stop> {
+        let mut ruling = self.rule_on_bytes(context, number, input, output)?;
+        let comparer = match self {
+            Self::Comparer(comparer) => comparer,
+            Self::Program(_) => &Comparer::Tokens { ignore_case: false },
+            Self::RoundTrip(_) | Self::Nobody => return Ok(ruling),
+        };
+        if let Ruling::Reject(rejection) = &mut ruling {
+            let answer = &mut context.open(context.case.answer)?;
+            match encoding_difference(comparer, answer, output, context.guessed_encoding)? {
+                Some(EncodingDifference::Own(hint)) => {
+                    rejection.message = format!("{hint}; {}", rejection.message);
+                }
+                Some(EncodingDifference::WrongGuess(repaired)) => {
+                    let repaired = &mut Content::from_bytes(repaired);
+                    return self.rule_on_bytes(context, number, input, repaired);
+                }
+                None => {}
+            }
+        }
+        Ok(ruling)
+    }
+
+    fn rule_on_bytes(
+        &mut self,
+        context: &JobContext,
+        number: usize,
+        input: &Content,
+        output: &mut Content,
+    ) -> Result<Ruling<Content>, Stop> {
         let accept = Ruling::Accept(Acceptance::default());
         match self {
             Self::Comparer(comparer) => {
                 let answer = &mut context.open(context.case.answer)?;
                 output.rewind()?;
-                let ruling = compare(comparer, answer, output)?.map_or(accept, Ruling::Reject);
-                with_encoding_hint(ruling, comparer, answer, output)
+                Ok(compare(comparer, answer, output)?.map_or(accept, Ruling::Reject))
             }
             Self::RoundTrip(trip) if number == 1 => {
                 let next = trip.encoded(&whole(output)?).map_err(Stop::wrong)?;
@@ -78,10 +108,7 @@ impl<'a> OutputChecker<'a> {
                 Ok(accept)
             }
             Self::Program(checker) => {
-                let answer = &mut context.open(context.case.answer)?;
-                let ruling = checker.check(input, output, answer)?;
-                let tokens = Comparer::Tokens { ignore_case: false };
-                with_encoding_hint(ruling, &tokens, answer, output)
+                checker.check(input, output, &context.open(context.case.answer)?)
             }
             Self::Nobody => Ok(accept),
         }
@@ -93,20 +120,6 @@ impl<'a> OutputChecker<'a> {
             _ => Vec::new(),
         }
     }
-}
-
-fn with_encoding_hint(
-    mut ruling: Ruling<Content>,
-    comparer: &Comparer,
-    answer: &mut Content,
-    output: &mut Content,
-) -> Result<Ruling<Content>, Stop> {
-    if let Ruling::Reject(rejection) = &mut ruling
-        && let Some(hint) = encoding_difference(comparer, answer, output)?
-    {
-        rejection.message = format!("{hint}; {}", rejection.message);
-    }
-    Ok(ruling)
 }
 
 fn whole(output: &mut Content) -> Result<Vec<u8>, Stop> {

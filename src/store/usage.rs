@@ -141,7 +141,7 @@ mod tests {
         let [old, used] = [b"1", b"2"].map(|bytes| running.add_bytes(bytes).unwrap());
         for digest in [old, used] {
             running.persist(digest).unwrap();
-            let file = File::open(running.area(Area::Files).join(digest.to_string())).unwrap();
+            let file = fs::File::open(running.area(Area::Files).join(digest.to_string())).unwrap();
             file.set_modified(SystemTime::now() - 2 * HOUR).unwrap();
         }
         running

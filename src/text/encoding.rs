@@ -92,6 +92,13 @@ impl Encoding {
         }
     }
 
+    pub fn is_single_byte(self) -> bool {
+        match self {
+            Self::Standard(encoding) => encoding.is_single_byte(),
+            Self::Dos(_) => true,
+        }
+    }
+
     pub fn is_utf16(self) -> bool {
         self.utf16_mark().is_some()
     }

@@ -59,7 +59,6 @@ fn the_flag_or_the_key_names_the_encoding_of_sources_and_specs() {
     scene.write("p/problem.toml", WINDOWS_1250.encode("title = 'Łódź'").0);
     scene.write("a.py", WINDOWS_1250.encode("print('Łódź')").0);
     let guessed = scene.run("p a.py");
-    assert_eq!(guessed["results"][0]["verdict"], "WA");
     assert_has(message(&guessed["findings"][0]), "problem.toml was read as");
     let stated = scene.run("p a.py --encoding windows-1250");
     assert_eq!(stated["results"][0]["verdict"], "AC");
@@ -204,16 +203,31 @@ sys.exit(output != answer)";
         scene.problem("p", spec, &[("", "Да")]);
         assert_has(message(&scene.expect("p yes.c", "WA")), HINT);
         assert!(!message(&scene.expect("p no.c", "WA")).contains(HINT));
-        // Two letters are too few for the detector.
-        assert_has(
-            message(&scene.expect("p short.py", "WA")),
-            "`--encoding windows-1251`",
-        );
-        scene.expect("p short.py --encoding windows-1251", "AC");
+        // Two letters are too few for the detector, but the answer shows what was meant.
+        scene.expect("p short.py", "AC");
         scene.write("p/tests/1.ans", WINDOWS_1251.encode("Да").0);
         assert_has(message(&scene.expect("p yes.py", "WA")), HINT);
         scene.expect("p yes.c", "AC");
     }
+}
+
+#[test]
+fn the_standings_name_work_that_is_wrong_only_in_encoding() {
+    let scene = workspace("");
+    scene.write("problems/echo/tests/1.ans", "ЧЕТ НЕЧЕТ");
+    let c = "#include <stdio.h>\nint main(void) { puts(\"ЧЕТ НЕЧЕТ\"); }";
+    // The detector takes this one for KOI8.
+    scene.write(
+        "in/Ann/1.py",
+        WINDOWS_1251.encode("print('ЧЕТ', 'НЕЧЕТ')").0,
+    );
+    scene.write("in/Bo/1.c", WINDOWS_1251.encode(c).0);
+    let document = scene.judge("grade in --json").exits(0).json();
+    assert_eq!(column(&document["results"], "verdict"), ["AC", "WA"]);
+    assert_has(
+        message(&document["findings"][0]),
+        "Bo/1.c: the output and the answer differ only in",
+    );
 }
 
 #[test]

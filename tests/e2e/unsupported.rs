@@ -3,7 +3,7 @@
 use crate::support::{ECHO_C, Scene, assert_has, column};
 
 /// A format's name, the file that tells it with that file's text, and the names of one test's files.
-const FORMATS: [(&str, &str, &str, &str, &str); 12] = [
+const FORMATS: [(&str, &str, &str, &str, &str); 15] = [
     (
         "CMS",
         "task.yaml",
@@ -75,6 +75,27 @@ const FORMATS: [(&str, &str, &str, &str, &str); 12] = [
         "out/a_00.out",
     ),
     (
+        "CMS",
+        "cor/correttore.cpp",
+        "",
+        "input/input0.txt",
+        "output/output0.txt",
+    ),
+    (
+        "Hydro",
+        "config.yml",
+        "time: 1s",
+        "testdata/1.in",
+        "testdata/1.out",
+    ),
+    (
+        "Hydro",
+        "config.yaml",
+        "filename: echo",
+        "testdata/1.in",
+        "testdata/1.out",
+    ),
+    (
         "UOJ",
         "problem.conf",
         "n_tests 1",
@@ -122,6 +143,25 @@ fn the_command_that_repeats_a_failure_asks_for_the_tests_too() {
 }
 
 #[test]
+fn a_descriptor_beside_the_tests_counts_too() {
+    let scene = Scene::new();
+    scene
+        .package(&[("1.in", "1"), ("1.out", "1")])
+        .write("echo.c", ECHO_C);
+    scene
+        .write("p.yaml", "time_limit: 1")
+        .write("dmoj/init.yml", "archive: data.zip");
+    scene.zip_package("dmoj/data.zip", "");
+    for (problem, format) in [("p", "CMS"), ("dmoj/data.zip", "DMOJ")] {
+        scene
+            .judge(&format!("run {problem} echo.c"))
+            .exits(2)
+            .says(format);
+        scene.expect(&format!("{problem} echo.c --tests-only"), "AC");
+    }
+}
+
+#[test]
 fn a_contest_of_them_is_not_one_problem() {
     let scene = Scene::new();
     scene.package(&[
@@ -136,9 +176,14 @@ fn a_contest_of_them_is_not_one_problem() {
 fn unrelated_settings_leave_a_folder_plain() {
     let scene = Scene::new();
     scene.write("task.yaml", "").write("echo.c", ECHO_C);
-    scene.package(&[("1.in", "1"), ("1.out", "1")]);
+    scene.package(&[
+        ("1.in", "1"),
+        ("1.out", "1"),
+        ("docs/config.yaml", "type: site"),
+        ("prog", ""),
+    ]);
     for name in ["config.yaml", "config.yml", "info.toml", "problem.json"] {
-        scene.package(&[(name, "theme = dark")]);
+        scene.package(&[(name, "runtime: python3")]);
     }
     assert_eq!(scene.run("p echo.c")["findings"], serde_json::json!([]));
 }

@@ -98,13 +98,11 @@ fn first_of(claims: &Claims, roles: [Role; 2], test: &str) -> Result<Option<Path
 /// Tokens are compared, and the tests share 100 points equally.
 pub(super) fn load(folder: &Path, loader: &Loader) -> Result<Problem, InputError> {
     let warning = match Unsupported::of(folder) {
-        Some(format) if loader.tests_only => Some(format.warning()),
-        Some(format) => return Err(format.refusal(folder)),
+        Some(format) => Some(format.admit(folder, loader.tests_only)?),
         None => enclosing_problem(folder),
     };
     let files = files_under(folder)?;
-    // Hydro's `testdata` would pass for a problem inside the problem.
-    if Unsupported::at(folder).is_none() {
+    if !loader.tests_only {
         refuse_collection(folder, &files)?;
     }
     let found = pair_up(&files)?;
