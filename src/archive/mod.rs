@@ -8,7 +8,7 @@ mod tests;
 mod unpack;
 
 use std::fs::File;
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 pub use self::unpack::{unpack, unpack_without_links};

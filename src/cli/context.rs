@@ -1,7 +1,7 @@
 //! Setting up what a judging command works with.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
@@ -128,6 +128,13 @@ impl Context {
     }
 }
 
+/// Held while Ctrl-C is handled. That thread may be the last to hold the judge, and so the one that cleans up.
+static STOPPING: Mutex<()> = Mutex::new(());
+
+pub fn wait_for_clean_up() {
+    drop(STOPPING.lock());
+}
+
 /// The first Ctrl-C stops the runs, so that finished results are reported; a second one exits at once.
 fn cancel_on_signal(session: &Session) -> Result<(), Error> {
     let failed = |error| Error::Judge(format!("can't watch for Ctrl-C: {error}"));
@@ -137,11 +144,12 @@ fn cancel_on_signal(session: &Session) -> Result<(), Error> {
     let watch = move || {
         let mut signals = signals.forever();
         signals.next();
+        let stopping = STOPPING.lock();
         if let Some(judge) = judge.upgrade() {
             cancellation.cancel();
             // Builds are shared between requests, so only this stops them.
             judge.executor.shut_down();
-            drop(judge);
+            drop((judge, stopping));
             signals.next();
         }
         std::process::exit(Exit::Interrupted as i32);

@@ -95,6 +95,7 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     log::start(cli.verbose);
     let ended = cli.command.execute();
+    context::wait_for_clean_up();
     let exit = ended.unwrap_or_else(|error| {
         output::complain(&error);
         Exit::of_error(&error)

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::fs::Metadata;
-use std::io::{Read, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};

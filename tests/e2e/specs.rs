@@ -189,15 +189,18 @@ fn a_spec_reads_the_same_however_it_is_saved() {
     let scene = workspace();
     let listing = |spec: &[u8]| {
         scene.write("problems/p/problem.toml", spec);
-        scene.judge("list --json").exits(0).says("Сумма").stdout
+        let mut listed = scene.judge("list --json").exits(0).says("Сумма").json();
+        (listed["warnings"].take().to_string(), listed)
     };
-    let clean =
+    let (_, clean) =
         listing("title = 'Сумма'\n[limits]\ntime = '1500ms'\nmemory = '64MiB'\n".as_bytes());
     let windows = "\u{FEFF}title = 'Сумма'\r\n[limits]\r\ntime = 1.5\r\nmemory = '64 MB'";
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let cp1251 = b"title = '\xD1\xF3\xEC\xEC\xE0'\n[limits]\ntime = '1,5 s'\nmemory = 64\n";
     for untidy in [windows.as_bytes(), &utf16, cp1251] {
-        assert_eq!(listing(untidy), clean);
+        let (warnings, listed) = listing(untidy);
+        assert_eq!(listed, clean);
+        assert_eq!(warnings.contains("windows-1251"), untidy == cp1251);
     }
 }
 

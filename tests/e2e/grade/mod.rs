@@ -2,7 +2,6 @@
 
 mod class;
 
-use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 
 use rand_chacha::ChaCha8Rng;
