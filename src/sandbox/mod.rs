@@ -12,6 +12,8 @@ pub use api::{
     Request, Sandbox, SandboxError, Settings, Side, WORK_FOLDER,
 };
 pub use cancellation::Cancellation;
+#[cfg(feature = "cluster")]
+pub use linux::fault::LIFT_THE_LIMIT;
 pub use linux::fault::{Fault, MACHINE_FAULT};
 pub use linux::folder::{Entry, Folder};
 pub use linux::inherited::{Ceiling, Rationed, inherited_limits};

@@ -72,6 +72,8 @@ pub struct Batch {
     pub enclosed: Enclosed,
     /// In bytes. A larger reply goes through the bucket.
     pub largest_reply: usize,
+    /// No worker could do better, so a job that meets a worker's inherited limit is not handed back.
+    pub all_workers_are_limited: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -99,6 +101,8 @@ pub enum Rest {
     Undelivered(String),
     /// The worker's machine can't be trusted with them.
     Unfit(Fault),
+    /// One of them met a limit that the worker inherited. Other jobs may not.
+    Limited(Fault),
     /// The server had no room for their results.
     NoRoom(String),
 }

@@ -18,6 +18,8 @@ pub struct Roster {
     refusals: BTreeSet<String>,
     /// The faults that the user has been told of, by worker and language.
     told: HashSet<(Digest, Option<String>)>,
+    /// The workers on which a job has met an inherited limit.
+    pub limited: HashSet<Digest>,
 }
 
 impl Roster {
@@ -59,6 +61,11 @@ impl Roster {
             .filter(|profile| profile.environment(queue).is_some())
             .filter_map(|profile| Some(profile.fault(queue)?.in_words(&profile.name)))
             .collect()
+    }
+
+    pub fn are_all_limited(&self, queue: &Queue) -> bool {
+        let mut able = (self.profiles()).filter(|profile| profile.environment(queue).is_some());
+        !self.limited.is_empty() && able.all(|profile| self.limited.contains(&profile.id))
     }
 
     pub fn forget_absent(&mut self) {

@@ -231,3 +231,33 @@ fn the_failures_of_a_jury_or_a_solution_are_not_the_workers() {
     assert_eq!(run(&scene, &server, "sum typo.c", 1).0["verdict"], "CE");
     assert_eq!(worker.daemon.log().lines().count(), 1);
 }
+
+#[test]
+fn a_job_that_meets_a_workers_inherited_limit_moves_on_or_fails_alone() {
+    let (server, scene) = (Server::new(), echo(6, 10));
+    let files = "#include <unistd.h>
+        __attribute__((constructor)) void hoard(void) { for (int i = 0; i < 500; i++) if (dup(0) < 0) _exit(1); }";
+    scene.write("files.c", format!("{files}\n{ECHO_C}"));
+    let host = Scene::new();
+    let mut command = host.start("prlimit");
+    command.args([
+        "--nofile=200",
+        JUDGE,
+        "worker",
+        "-j",
+        "1",
+        "--cluster",
+        &server.url,
+    ]);
+    let _limited = Daemon::start(&mut command, "is ready");
+
+    let command = format!("run echo files.c echo.c --json --cluster {}", server.url);
+    let results = scene.judge(&command).exits(3).json()["results"].take();
+    assert_eq!(column(&results, "verdict"), ["JE", "AC"]);
+    assert_has(message(&results[0]), "open files was held to 200");
+    assert!(!message(&results[0]).contains("fit to judge"));
+
+    let _free = server.worker("free");
+    let (result, _) = run(&scene, &server, "echo files.c", 0);
+    assert_eq!(column(&result["tests"], "worker"), ["free"; 6]);
+}

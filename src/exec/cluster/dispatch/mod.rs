@@ -250,6 +250,12 @@ impl<'a> Dispatch<'a> {
                     .roster
                     .note_fault(reply.worker, fault, &self.grader.notify)
             }
+            Rest::Limited(fault) => {
+                let roster = &mut self.grader.roster;
+                roster.note_fault(reply.worker, fault, &self.grader.notify);
+                roster.limited.insert(reply.worker);
+                self.unfit_since.remove(&shipment.queue);
+            }
             Rest::NoRoom(why) => {
                 let waits = self.run_short(shipment.queue.clone(), why.clone()).await;
                 self.note(waits)?;
@@ -278,7 +284,7 @@ impl<'a> Dispatch<'a> {
         let mut again = Vec::new();
         for mut job in jobs {
             match &reply.rest {
-                Rest::HandedBack | Rest::Unfit(_) | Rest::NoRoom(_) => {}
+                Rest::HandedBack | Rest::Unfit(_) | Rest::Limited(_) | Rest::NoRoom(_) => {}
                 Rest::Suspected => job.setbacks.suspected = true,
                 Rest::Undelivered(why) if job.setbacks.misses + 1 >= MOST_MISSES => {
                     job.finish(TestResult::judge_error(printable(why)));

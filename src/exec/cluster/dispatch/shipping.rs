@@ -112,6 +112,7 @@ impl Dispatch<'_> {
             transfer,
             outbox,
             id,
+            roster,
             ..
         } = self.grader;
         if !self.shipping.with_consumer.contains(queue) {
@@ -128,6 +129,7 @@ impl Dispatch<'_> {
             task,
             cases,
             largest_reply: outbox.largest_reply(),
+            all_workers_are_limited: roster.are_all_limited(queue),
         };
         outbox.post(queue, &batch).await
     }

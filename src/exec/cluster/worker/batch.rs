@@ -7,6 +7,7 @@ use async_nats::HeaderMap;
 use async_nats::jetstream::{AckKind, Message};
 use tokio::task::JoinHandle;
 
+use super::machine::met_inherited_limit;
 use super::shift::Shift;
 use crate::exec::cluster::link::REPLY_STREAM;
 use crate::exec::cluster::parcel::parcel_of;
@@ -181,29 +182,36 @@ impl Held {
         }
         let shift = self.shift.clone();
         match tokio::task::spawn_blocking(move || run_and_check(&shift, &batch)).await {
-            Ok((results, None)) => (results, Rest::HandedBack),
-            Ok((results, Some(fault))) => (results, self.unfit(fault)),
+            Ok((results, rest)) => {
+                if let Rest::Unfit(fault) | Rest::Limited(fault) = &rest {
+                    self.shift.end_for(fault);
+                }
+                (results, rest)
+            }
             Err(error) => given_up(format!("the worker failed: {error}")),
         }
     }
 }
 
 /// A failure is a result only if the machine is found sound after it.
-fn run_and_check(shift: &Shift, batch: &Batch) -> (Vec<TestResult>, Option<Fault>) {
+fn run_and_check(shift: &Shift, batch: &Batch) -> (Vec<TestResult>, Rest) {
     let mut results = run_for_a_slice(shift, batch);
     let has_failed = |result: &TestResult| result.verdict != Verdict::Accepted;
     let Some(first) = results.iter().position(has_failed) else {
-        return (results, None);
+        return (results, Rest::HandedBack);
     };
     let files = batch.task.files_with(&batch.cases[first..results.len()]);
-    let fault = shift
-        .machine
-        .check(&batch.task, &files, &results[first..])
-        .err();
-    if fault.is_some() {
-        results.truncate(first);
-    }
-    (results, fault)
+    let failed = &results[first..];
+    let limited = failed.iter().find(|result| met_inherited_limit(result));
+    let rest = match (shift.machine.check(&batch.task, &files, failed), limited) {
+        (Err(fault), _) => Rest::Unfit(fault),
+        (Ok(()), Some(limited)) if !batch.all_workers_are_limited => {
+            Rest::Limited(Fault::new(None, &limited.message))
+        }
+        _ => return (results, Rest::HandedBack),
+    };
+    results.truncate(first);
+    (results, rest)
 }
 
 fn run_for_a_slice(shift: &Shift, batch: &Batch) -> Vec<TestResult> {

@@ -12,7 +12,7 @@ use crate::exec::{ExecError, MachineSettings};
 use crate::model::{
     Digest, EXECUTABLE_LANGUAGE, Job, Keyed, Limits, Program, Task, TestResult, Verdict,
 };
-use crate::sandbox::Slots;
+use crate::sandbox::{LIFT_THE_LIMIT, Slots};
 use crate::store::{DISK_FULL, Store, StoreError};
 
 /// What a machine is started from.
@@ -84,8 +84,8 @@ impl WorkerMachine {
         for program in task.programs().into_iter().skip(solution_ran.into()) {
             let name = Digest::of_value(program);
             let builds = may_not_build && !vouched_for().contains(&name);
-            self.check_unchanged(&program.language)?;
             self.try_toolchain(&program.language, builds)?;
+            self.check_unchanged(&program.language)?;
             vouched_for().extend(builds.then_some(name));
         }
         Ok(())
@@ -107,6 +107,7 @@ impl WorkerMachine {
         let message = &result.message;
         // A jury program may say anything, but never at the start of the message.
         result.verdict == Verdict::JudgeError
+            && !met_inherited_limit(result)
             && (result.transient
                 || message.starts_with(DISK_FULL)
                 || names_full_disk(message) && self.store.is_short_of_room())
@@ -183,6 +184,11 @@ impl WorkerMachine {
         self.local.kill_all();
         crate::sandbox::Sandbox::cancel(&*self.sandbox);
     }
+}
+
+/// No restart lifts such a limit, and most jobs may never meet it.
+pub(super) fn met_inherited_limit(result: &TestResult) -> bool {
+    result.transient && result.message.ends_with(LIFT_THE_LIMIT)
 }
 
 /// In the judge's words, or in the system's.
