@@ -221,3 +221,18 @@ fn a_limit_on_file_size_does_not_kill_the_judge_itself() {
     let ran = FULL.run_after(&scene, "ulimit -f 1", "chess960 a.c");
     ran.exits(3).says("File too large");
 }
+
+#[test]
+fn a_crash_that_only_looks_like_a_refusal_is_the_solutions() {
+    let scene = ok_problem(LIMITS, "");
+    let descend = "int descend(int depth) { volatile char frame[100]; frame[0] = 1; return descend(depth + 1) + frame[0]; }";
+    let overrun = "char *page = mmap(0, 4 * MIB, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        munmap(page + MIB, MIB); write(1, page, 4 * MIB);";
+    scene
+        .write("endless.c", program_with(descend, "descend(0);"))
+        .write("overrun.c", program(overrun));
+    for host in LEVELS {
+        let ran = host.run_after(&scene, "ulimit -v 4000000", "p endless.c overrun.c");
+        host.results(&ran, &["MLE", "WA"]);
+    }
+}

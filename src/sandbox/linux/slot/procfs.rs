@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::Read;
+use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -119,16 +120,31 @@ fn figure(text: &str, name: &str) -> Option<u64> {
     line.split_whitespace().next()?.parse().ok()
 }
 
-/// Whether `address` is in one of a thread's writable mappings.
-pub fn is_writable(thread: i32, address: u64) -> Option<bool> {
-    let holds = |line: &str| {
+/// The bytes in a thread's address space, less its main stack.
+pub fn address_space_beside_stack(thread: i32) -> Option<u64> {
+    let status = read(&format!("/proc/{thread}/status"))?;
+    Some(figure(&status, "VmSize:")?.checked_sub(figure(&status, "VmStk:")?)? * 1024)
+}
+
+/// Whether all of `addresses` lie in mappings of a thread with this access: `r` or `rw`.
+pub fn is_mapped(thread: i32, addresses: Range<u64>, access: &str) -> Option<bool> {
+    let mapping = |line: &str| {
         let (start, rest) = line.split_once('-')?;
         let (end, rest) = rest.split_once(' ')?;
         let [start, end] = [start, end].map(|hex| u64::from_str_radix(hex, 16).ok());
-        Some(rest.starts_with("rw") && (start?..end?).contains(&address))
+        rest.starts_with(access).then_some(start?..end?)
     };
-    let maps = read(&format!("/proc/{thread}/maps"))?;
-    Some(maps.lines().any(|line| holds(line) == Some(true)))
+    let mut reached = addresses.start;
+    // The kernel lists them in rising order.
+    for mapping in read(&format!("/proc/{thread}/maps"))?
+        .lines()
+        .filter_map(mapping)
+    {
+        if mapping.contains(&reached) {
+            reached = mapping.end;
+        }
+    }
+    Some(reached > addresses.start && reached >= addresses.end)
 }
 
 /// Counts the bytes written by this process and by all that it has reaped.

@@ -126,11 +126,15 @@ impl<'a> Tracer<'a> {
         if WRITING.contains(&call.number) {
             self.output_bound = self.output_bound.saturating_add(length);
         }
-        let [file, _, wanted, ..] = call.arguments;
+        let [file, buffer, wanted, ..] = call.arguments;
         if ![SYS_write, SYS_pwrite64].contains(&call.number) || length >= wanted {
             return None;
         }
         // A write that meets a limit part of the way is cut short, and gives no error.
+        // So is one that runs off the end of its buffer, which is the program's own doing.
+        if procfs::is_mapped(thread, buffer..buffer.saturating_add(wanted), "r") == Some(false) {
+            return None;
+        }
         let file = procfs::open_file(thread, file as i32)?;
         let size = file.st_size as u64;
         let is_regular = FileType::from_raw_mode(file.st_mode) == FileType::RegularFile;
@@ -180,9 +184,14 @@ impl<'a> Tracer<'a> {
             SIGSEGV if !self.loaded => self.no_memory(),
             SIGSEGV => {
                 let access = ptrace::bad_access(thread)?;
-                let cannot_grow = self.inherited(Rationed::AddressSpace);
+                // Where the largest stack that the run may have would fit, its own limit stopped it.
+                let cannot_grow = self.ceiling(Rationed::AddressSpace).filter(|ceiling| {
+                    let taken = procfs::address_space_beside_stack(thread);
+                    access.unmapped
+                        && taken.is_none_or(|taken| taken + self.limits.memory > ceiling.most)
+                });
                 self.inherited(Rationed::Stack)
-                    .or(cannot_grow.filter(|_| access.unmapped))
+                    .or(cannot_grow.map(Fault::Inherited))
                     .filter(|_| is_stack_overflow(thread, &access))
             }
             _ => None,
@@ -202,7 +211,8 @@ impl<'a> Tracer<'a> {
 fn is_stack_overflow(thread: i32, access: &BadAccess) -> bool {
     let below = access.stack_pointer.checked_sub(access.address);
     below.is_some_and(|distance| distance <= 4096)
-        || procfs::is_writable(thread, access.stack_pointer) == Some(false)
+        || procfs::is_mapped(thread, access.stack_pointer..access.stack_pointer, "rw")
+            == Some(false)
 }
 
 /// The kernel refuses such a mapping whatever the limits are.
