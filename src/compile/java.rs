@@ -53,9 +53,9 @@ pub fn main_class(
     }
     ranked.sort_by_key(|(signs, _)| *signs);
     let (signs, class) = ranked.first()?;
-    // The first two signs are rules, and the rest are guesses.
+    // The first three signs are rules, and the rest are guesses.
     let rival =
-        (ranked.iter()).find(|(theirs, other)| other != class && theirs.0[..2] == signs.0[..2]);
+        (ranked.iter()).find(|(theirs, other)| other != class && theirs.0[..3] == signs.0[..3]);
     let note = rival.map(|(_, rival)| {
         let (class, rival) = (one_line(class), one_line(rival));
         format!("it starts from the class {class}, though {rival} has a `main` too; to choose, name one `Main`")

@@ -59,10 +59,14 @@ begin
   Assign(F, '');
 end;
 
-{ A program that waits for a key goes on at once. }
+var
+  TimesAsked: LongInt = 0;
+
+{ Only a program that keeps asking is told of a key. So both a wait for one and a loop that discards keys end. }
 function KeyPressed: Boolean;
 begin
-  KeyPressed := True;
+  TimesAsked := (TimesAsked + 1) mod 100;
+  KeyPressed := TimesAsked = 0;
 end;
 
 { The next character of the input, and Enter after its end. }

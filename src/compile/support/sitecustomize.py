@@ -96,6 +96,17 @@ def collect_cycles_as_memory_grows() -> None:
     look()
 
 
+def lift_recursion_limit() -> None:
+    """A program may multiply the lifted limit, which then no longer fits in C's `int`."""
+    set_limit = sys.setrecursionlimit
+    set_limit(max(MOST_CALLS, sys.getrecursionlimit()))
+
+    def set_limit_that_fits(limit: int, /) -> None:
+        set_limit(min(limit, 1 << 30))
+
+    sys.setrecursionlimit = set_limit_that_fits
+
+
 def run_the_installations_own() -> None:
     """This file hides any other `sitecustomize`."""
     sys.path.remove(os.path.dirname(__file__))
@@ -108,7 +119,7 @@ def run_the_installations_own() -> None:
         sys.modules.setdefault(__name__, own)
 
 
-sys.setrecursionlimit(max(MOST_CALLS, sys.getrecursionlimit()))
+lift_recursion_limit()
 if sys.implementation.name == "cpython" and (3, 12) <= sys.version_info < (3, 14):
     lift_c_recursion_limit()
     if "threading" in sys.modules:

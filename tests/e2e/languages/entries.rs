@@ -28,7 +28,11 @@ fn java_starts_from_the_class_that_no_other_uses_and_notes_the_guess() {
         &report,
         "starts from the class Solution, though Calc has a `main` too",
     );
-    let sure = [("Main.java", class("A", "Main.n > 0") + &class("Main", "n"))];
+    let helper = "class Task { void main() {} }";
+    let sure = [
+        ("Main.java", class("A", "Main.n > 0") + &class("Main", "n")),
+        ("Sum.java", class("Sum", "n") + helper),
+    ];
     assert!(
         !judge_files(&scene, &sure)
             .to_string()

@@ -95,3 +95,18 @@ fn javas_garbage_leaves_room_for_a_deep_stack() {
     );
     judge_all(scene.write("Main.java", program), &["Main.java"], "");
 }
+
+#[test]
+fn a_java_program_that_swallows_its_errors_keeps_its_memory_limit() {
+    let program = "public class Main {
+        static int down(int n) { return down(n + 1) + 1; }
+        public static void main(String[] a) {
+            try {
+                int[] held = new int[10_000_000];
+                java.util.Arrays.fill(held, 1);
+                System.out.println(down(0) + held[5]);
+            } catch (OutOfMemoryError error) {} } }";
+    with_sum(Scene::new())
+        .write("Main.java", program)
+        .expect("sum Main.java --memory-limit 64MiB", "MLE");
+}

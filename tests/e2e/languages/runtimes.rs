@@ -186,7 +186,7 @@ fn pascals_crt_leaves_the_output_alone() {
     let answer = "ab".repeat(100) + "\n";
     scene.problem("p", "[checker]\nkind = 'exact'", &[("100\n", &answer)]);
     let program = "uses Crt; var i, n: longint;
-        begin ClrScr; TextColor(Yellow); GotoXY(5, 5); readln(n);
+        begin ClrScr; TextColor(Yellow); GotoXY(5, 5); while KeyPressed do ReadKey; readln(n);
         for i := 1 to n do write('ab');
         writeln; Delay(100); repeat until KeyPressed; ReadKey; close(input); ReadKey end.";
     for name in ["a.pas", "a.dpr"] {
@@ -213,4 +213,11 @@ fn a_dead_thread_is_the_verdict_of_an_interaction_that_it_cut_short() {
             .write("a.py", python_thread(body))
             .expect("p a.py", verdict);
     }
+}
+
+#[test]
+fn python_may_multiply_its_lifted_recursion_limit() {
+    let program =
+        "import sys\nsys.setrecursionlimit(sys.getrecursionlimit() * 1000)\nprint(1000007)";
+    judge_files(&with_sum(Scene::new()), &[("a.py", program)]);
 }
