@@ -6,7 +6,7 @@ use std::path::Path;
 use zip::read::{Config, ZipFileEntry};
 use zip::unstable::read::ZipIterable;
 
-use super::{Options, Skipped, names};
+use super::{Skipped, UnpackOptions, names};
 use crate::text::units::{self, MIB};
 use crate::text::{Encoding, InputError, shorten};
 
@@ -20,7 +20,7 @@ const ENCRYPTED: &str = "it is protected by a password";
 
 #[derive(Default)]
 pub struct Entries {
-    pub wanted: Vec<Entry>,
+    pub wanted: Vec<ZipEntry>,
     pub skipped: Vec<Skipped>,
     pub bytes: u64,
     /// That of the names which the zip doesn't mark as UTF-8.
@@ -30,14 +30,14 @@ pub struct Entries {
     places: HashMap<String, usize>,
 }
 
-pub struct Entry {
+pub struct ZipEntry {
     /// Relative, with `/` between its parts.
     pub name: String,
     /// `None` for a folder.
     pub content: Option<ZipFileEntry<'static>>,
 }
 
-pub fn read(zip: &Path, options: Options) -> Result<Entries, InputError> {
+pub fn read(zip: &Path, options: UnpackOptions) -> Result<Entries, InputError> {
     let headers = headers(zip)?;
     let others = headers
         .iter()
@@ -99,7 +99,7 @@ fn headers(zip: &Path) -> Result<Vec<ZipFileEntry<'static>>, InputError> {
     Ok(headers)
 }
 
-fn check_size(zip: &Path, total: u64, options: Options) -> Result<(), InputError> {
+fn check_size(zip: &Path, total: u64, options: UnpackOptions) -> Result<(), InputError> {
     let packed = zip.metadata().map_or(0, |file| file.len());
     let by_ratio = packed.saturating_mul(MOST_RATIO).max(ALWAYS_ALLOWED);
     let limit = by_ratio.min(options.most_bytes);
@@ -116,7 +116,7 @@ impl Entries {
         &mut self,
         written: &str,
         header: ZipFileEntry<'static>,
-        options: Options,
+        options: UnpackOptions,
     ) -> Result<(), String> {
         let mut is_folder = written.ends_with(['/', '\\']);
         let mut parts: Vec<&str> = written.split(['/', '\\']).collect();
@@ -133,17 +133,17 @@ impl Entries {
             check_method(&header)?;
         }
         let content = (!is_folder).then_some(header);
-        self.insert(Entry { name, content });
+        self.insert(ZipEntry { name, content });
         Ok(())
     }
 
     /// Of two files with one name the later stays, as with any other unpacker.
-    fn insert(&mut self, entry: Entry) {
+    fn insert(&mut self, entry: ZipEntry) {
         let Some(&place) = self.places.get(&entry.name) else {
             self.places.insert(entry.name.clone(), self.wanted.len());
             return self.wanted.push(entry);
         };
-        let content = |entry: &Entry| entry.content.as_ref().map(|c| (c.crc32(), c.size()));
+        let content = |entry: &ZipEntry| entry.content.as_ref().map(|c| (c.crc32(), c.size()));
         let earlier = &mut self.wanted[place];
         if content(earlier) != content(&entry) {
             self.skipped.push(Skipped {

@@ -14,12 +14,12 @@ use crate::text::InputError;
 const MOST_HOPS: usize = 16;
 
 #[derive(Clone, Debug)]
-pub struct Link {
+pub struct ZipLink {
     pub name: String,
     pub target: String,
 }
 
-impl Link {
+impl ZipLink {
     /// The name that it points to, unless that lies outside what its own name is relative to.
     pub fn destination(&self) -> Option<String> {
         let mut parts: Vec<&str> = self.name.split('/').collect();
@@ -46,7 +46,7 @@ impl Link {
 pub fn fill_in(
     zip: &Path,
     root: &Path,
-    mut waiting: Vec<Link>,
+    mut waiting: Vec<ZipLink>,
 ) -> Result<Vec<Skipped>, ArchiveError> {
     let mut skipped = Vec::new();
     let mut copies_left = MOST_ENTRIES;
@@ -68,7 +68,7 @@ pub fn fill_in(
             }
         }
     }
-    let lost = |link: Link| link.skipped("which is missing or leads back to it");
+    let lost = |link: ZipLink| link.skipped("which is missing or leads back to it");
     skipped.extend(waiting.into_iter().map(lost));
     Ok(skipped)
 }

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 pub use self::unpack::{unpack, unpack_without_links};
 use crate::text::{Encoding, InputError};
 
-pub use links::Link;
+pub use links::ZipLink;
 pub use names::is_system_litter;
 
 /// An entry that was not unpacked.
@@ -33,7 +33,7 @@ pub enum ArchiveError {
 }
 
 #[derive(Clone, Copy)]
-pub struct Options {
+pub struct UnpackOptions {
     /// Of all files together, unpacked.
     pub most_bytes: u64,
     /// Folders of such names are made, but left empty.

@@ -9,12 +9,12 @@ use zip::ZipReadOptions;
 use zip::read::ZipFileEntry;
 
 use super::directory;
-use super::directory::Entry;
+use super::directory::ZipEntry;
 use super::links;
-use super::links::Link;
+use super::links::ZipLink;
 use super::names;
 use super::names::is_system_litter;
-use super::{ArchiveError, Options, Skipped, cant_write, open};
+use super::{ArchiveError, Skipped, UnpackOptions, cant_write, open};
 use crate::text::units::GIB;
 use crate::text::{Encoding, decode};
 
@@ -24,7 +24,7 @@ const LONGEST_LINK: u64 = 4096;
 pub struct Unpacked {
     pub skipped: Vec<Skipped>,
     /// The link entries; nothing stands in their place.
-    pub links: Vec<Link>,
+    pub links: Vec<ZipLink>,
     /// As the zip declares them.
     pub bytes: u64,
     /// Says how the names were read, unless they are UTF-8.
@@ -37,7 +37,7 @@ pub fn unpack(
     destination: &Path,
     encoding: Option<Encoding>,
 ) -> Result<Unpacked, ArchiveError> {
-    let options = Options {
+    let options = UnpackOptions {
         most_bytes: 16 * GIB,
         is_hollow: |_| false,
         encoding,
@@ -56,7 +56,7 @@ pub fn unpack(
 pub fn unpack_without_links(
     zip: &Path,
     destination: &Path,
-    options: Options,
+    options: UnpackOptions,
 ) -> Result<Unpacked, ArchiveError> {
     extract(zip, destination, directory::read(zip, options)?)
 }
@@ -97,14 +97,14 @@ fn extract(
         bytes: entries.bytes,
         encoding_note: entries.encoding_note,
     };
-    for Entry { name, content } in entries.wanted {
+    for ZipEntry { name, content } in entries.wanted {
         let path = destination.join(&name);
         let done = match content {
             None => fs::create_dir_all(&path).map_err(Failure::writing),
             Some(link) if link.is_symlink() => read_link(link, &mut reader).map(|target| {
                 let target = decode(&target, entries.encoding).text.into_owned();
                 let name = name.clone();
-                unpacked.links.push(Link { name, target });
+                unpacked.links.push(ZipLink { name, target });
             }),
             Some(file) => write_file(file, &mut reader, &path),
         };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::error::Error;
-use crate::judging::{PreparedProblem, Session, Stop, Submission, judge_until, prepare};
+use crate::judging::{PreparedProblem, Session, StopRule, Submission, judge_until, prepare};
 use crate::model::{
     Calibration, Claim, DOUBTFUL_MARGIN, Judgement, LoadedProblem, Proposal, Solution, Timing,
     Verdict,
@@ -70,7 +70,7 @@ fn time(
     let submissions =
         solutions.map(|solution| Submission::of_solution(session, prepared, solution));
     let submissions = submissions.collect::<Result<Vec<_>, _>>()?;
-    let judgements = judge_until(session, "timing", submissions, Stop::AtFailure)?;
+    let judgements = judge_until(session, "timing", submissions, StopRule::AtFailure)?;
     if session.is_interrupted() {
         return Err(Error::Interrupted);
     }

@@ -11,7 +11,7 @@ use super::context::Context;
 use super::exit::Exit;
 use super::flags::{LimitFlags, MachineFlags, ReadingFlags};
 use super::output::{FileFlags, print};
-use crate::authoring::stress::{Plan, hunt, retrial, save};
+use crate::authoring::stress::{StressPlan, hunt, retrial, save};
 use crate::catalog::solution_source;
 use crate::error::Error;
 use crate::exec::Caching;
@@ -98,7 +98,7 @@ impl StressTest {
         let session = context.session(&self.machine, options, problems, &private)?;
         let warnings = context.warnings(problems, self.json);
         let fresh = || 1 + RandomState::new().hash_one(()) % LARGEST_FRESH_SEED;
-        let plan = Plan {
+        let plan = StressPlan {
             first_seed: self.seed.unwrap_or_else(fresh),
             count: self.count,
             jobs: self.machine.jobs(),

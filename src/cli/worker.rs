@@ -9,7 +9,7 @@ use super::context::Context;
 use super::exit::Exit;
 use super::flags::MachineFlags;
 use crate::error::Error;
-use crate::exec::cluster::{Address, ClusterExecutor, Setup, Worker, WorkerMachine};
+use crate::exec::cluster::{Address, ClusterExecutor, Worker, WorkerMachine, WorkerSetup};
 use crate::exec::{ExecError, Executor};
 use crate::model::Isolation;
 
@@ -40,7 +40,7 @@ impl Work {
         let mut settings = context.local_settings(&self.machine, Address::secret_files())?;
         let insists = settings.isolation.is_none();
         settings.isolation.get_or_insert(Isolation::Full);
-        let setup = Setup {
+        let setup = WorkerSetup {
             settings,
             languages: context.languages.clone(),
             cache: context.store.location().to_owned(),

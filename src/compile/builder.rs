@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::BuildError::{self, Failed, Rejected};
-use super::command::{BINARY, Context};
+use super::command::{BINARY, Placeholders};
 use super::header::{self, Headers};
 use super::languages::stem_and_extension;
 use super::memo::Memo;
@@ -12,7 +12,7 @@ use super::toolchain::Installed;
 use super::unpack::{check, check_interpreter, placed, unpack};
 use super::{Built, Languages, compiler, java, support, windows};
 use crate::model::{Digest, EXECUTABLE_LANGUAGE, Language, Program, SCRIPTS_LANGUAGE, mentions};
-use crate::sandbox::{Entry, Folder, PROGRAM_FOLDER, Request, Sandbox};
+use crate::sandbox::{Folder, FolderEntry, PROGRAM_FOLDER, RunRequest, Sandbox};
 use crate::store::{Store, StoreError};
 use crate::text::one_line;
 
@@ -249,7 +249,7 @@ impl Builder {
         flags: &[String],
         key: Digest,
     ) -> Result<PathBuf, BuildError> {
-        let context = Context {
+        let context = Placeholders {
             program,
             installed,
             limits: compiler::limits(&program.recipe),
@@ -269,7 +269,7 @@ impl Builder {
         }
         // Only a plain build may refuse a source, so the header changes no verdict and no message.
         let quick = header.as_deref().and_then(|header| {
-            let mut request = Request {
+            let mut request = RunRequest {
                 program_folder: Some(header),
                 ..request.clone()
             };
@@ -286,7 +286,7 @@ impl Builder {
             java::check_main(sources, &program.class, &installed.version).map_err(Rejected)?;
         }
         if mentions(&program.recipe.run, "binary")
-            && !matches!(product.open(BINARY), Ok(Entry::File(_)))
+            && !matches!(product.open(BINARY), Ok(FolderEntry::File(_)))
         {
             return Err(Rejected(
                 "the build made no executable: is this a whole program?".into(),
@@ -301,12 +301,12 @@ impl Builder {
     }
 
     /// No source has a part in it, so none can spoil it for another.
-    fn warmed_cache(&self, context: &Context) -> Option<PathBuf> {
+    fn warmed_cache(&self, context: &Placeholders) -> Option<PathBuf> {
         let recipe = &context.program.recipe;
         recipe.warm_up.first()?;
         let key = self.key(&(&recipe.warm_up, &recipe.env), context.installed);
         let make = || {
-            let mut request = Context {
+            let mut request = Placeholders {
                 flags: &[],
                 ..*context
             }
@@ -318,8 +318,8 @@ impl Builder {
         self.aid(key, make).ok()
     }
 
-    fn header(&self, context: &Context) -> Option<PathBuf> {
-        let Context {
+    fn header(&self, context: &Placeholders) -> Option<PathBuf> {
+        let Placeholders {
             program, installed, ..
         } = *context;
         let name = header::leading(program, &self.store)?;

@@ -5,11 +5,11 @@ use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::command::Context;
+use super::command::Placeholders;
 use super::toolchain::Installed;
 use super::unpack::placed;
 use crate::model::{Program, Recipe};
-use crate::sandbox::{Limits, Request};
+use crate::sandbox::{Limits, RunRequest};
 use crate::text::units::MIB;
 
 /// How much of each end of stderr is searched.
@@ -26,12 +26,12 @@ pub struct Built {
 
 impl Built {
     /// A run with only the program's own files and an empty stdin. Callers append arguments.
-    pub fn request(&self, limits: Limits) -> Request<'_> {
+    pub fn request(&self, limits: Limits) -> RunRequest<'_> {
         self.request_by(&self.program.recipe.run, limits)
     }
 
     /// The same, with the runtime set to collect garbage early.
-    pub fn thrifty_request(&self, limits: Limits) -> Request<'_> {
+    pub fn thrifty_request(&self, limits: Limits) -> RunRequest<'_> {
         let Recipe { run, runtime, .. } = &self.program.recipe;
         let (options, last) = run.split_at(run.len().saturating_sub(1));
         let command = [options, &runtime.thrifty_options, last].concat();
@@ -41,7 +41,7 @@ impl Built {
         request
     }
 
-    fn request_by(&self, command: &[String], limits: Limits) -> Request<'_> {
+    fn request_by(&self, command: &[String], limits: Limits) -> RunRequest<'_> {
         let mut request = self.context(limits).request(command, Some(&self.folder));
         let own = self.program.recipe.runtime.own_mib.saturating_mul(MIB);
         request.limits.memory = limits.memory.saturating_add(own);
@@ -52,8 +52,8 @@ impl Built {
         request
     }
 
-    fn context(&self, limits: Limits) -> Context<'_> {
-        Context {
+    fn context(&self, limits: Limits) -> Placeholders<'_> {
+        Placeholders {
             program: &self.program,
             installed: &self.installed,
             limits,

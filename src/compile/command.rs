@@ -7,7 +7,7 @@ use super::gather::text_of;
 use super::languages::folder_name;
 use super::toolchain::Installed;
 use crate::model::{Program, braced_names, mentions};
-use crate::sandbox::{Data, Limits, PROGRAM_FOLDER, Request, WORK_FOLDER};
+use crate::sandbox::{Data, Limits, PROGRAM_FOLDER, RunRequest, WORK_FOLDER};
 use crate::text::shell_line;
 use crate::text::units::MIB;
 
@@ -25,7 +25,7 @@ const SANITIZER_ENV: [(&str, &str); 2] = [
 ];
 
 /// What the placeholders stand for in one command.
-pub struct Context<'a> {
+pub struct Placeholders<'a> {
     pub program: &'a Program,
     pub installed: &'a Installed,
     pub limits: Limits,
@@ -34,8 +34,8 @@ pub struct Context<'a> {
     pub flags: &'a [String],
 }
 
-impl<'a> Context<'a> {
-    pub fn request(&self, template: &[String], folder: Option<&'a Path>) -> Request<'a> {
+impl<'a> Placeholders<'a> {
+    pub fn request(&self, template: &[String], folder: Option<&'a Path>) -> RunRequest<'a> {
         let recipe = &self.program.recipe;
         let mut env = vec![("PATH".to_owned(), self.installed.path())];
         if !self.builds {
@@ -43,7 +43,7 @@ impl<'a> Context<'a> {
             env.extend(self.variables(&recipe.runtime.env));
         }
         env.extend(self.variables(&recipe.env));
-        Request {
+        RunRequest {
             cancellation: None,
             command: self.command(template),
             env,

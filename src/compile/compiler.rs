@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::BuildError::{self, Failed, Rejected};
 use super::built::window;
 use crate::model::Recipe;
-use crate::sandbox::{Data, Finished, Folder, Limits, Outcome, Request, Sandbox, signal_name};
+use crate::sandbox::{Data, Finished, Folder, Limits, Outcome, RunRequest, Sandbox, signal_name};
 use crate::text::units::{self, MIB};
 use crate::text::{printable, shorten};
 
@@ -38,7 +38,7 @@ pub fn limits(recipe: &Recipe) -> Limits {
 }
 
 /// The working folder of a build that went well.
-pub fn run(sandbox: &dyn Sandbox, mut request: Request) -> Result<Folder, BuildError> {
+pub fn run(sandbox: &dyn Sandbox, mut request: RunRequest) -> Result<Folder, BuildError> {
     let mut finished = sandbox.run(&request)?;
     // A slow disk looks like idleness, so the clock never decides at the first try.
     if let Outcome::WallLimit { idle } = finished.outcome {
@@ -80,7 +80,7 @@ pub fn run(sandbox: &dyn Sandbox, mut request: Request) -> Result<Folder, BuildE
     })
 }
 
-fn refusal(finished: &Finished, request: &Request, ending: String) -> BuildError {
+fn refusal(finished: &Finished, request: &RunRequest, ending: String) -> BuildError {
     let said = printable([window(&finished.stdout, 0), window(&finished.stderr, 0)].concat());
     let is_quoted = |text: &str| {
         let holds = |bytes| memchr::memmem::find(bytes, text.as_bytes()).is_some();

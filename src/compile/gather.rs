@@ -128,13 +128,13 @@ pub fn check_size(path: &Path, size: u64, limit: u64) -> Result<(), InputError> 
 
 /// Where a source's own files and its shared ones go.
 #[derive(Default)]
-pub struct Layout {
+pub struct SourceLayout {
     /// The folder of its own files.
     pub home: String,
     pub shared: Listing,
 }
 
-impl Layout {
+impl SourceLayout {
     /// Keeps the way from `folder` to each shared file.
     pub fn new(folder: &Path, shared: &[PathBuf]) -> Result<Self, InputError> {
         if shared.is_empty() {

@@ -4,7 +4,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::entry::{self, Files};
-use super::gather::{self, LARGEST_FILE, LARGEST_TOTAL, Layout, Listing, check_size, text_of};
+use super::gather::{
+    self, LARGEST_FILE, LARGEST_TOTAL, Listing, SourceLayout, check_size, text_of,
+};
 use super::languages::{folder_name, interpreter, joined, stem_and_extension};
 use super::repair::{repair, replace};
 use super::{Languages, executable, java, support};
@@ -198,9 +200,9 @@ impl Draft<'_> {
         let path = &self.source.path;
         let is_lone = !path.is_dir();
         let layout = match (self.language.id.as_str(), path.parent()) {
-            (SCRIPTS_LANGUAGE, _) => Layout::default(),
-            (_, Some(parent)) if is_lone => Layout::new(parent, &self.source.shared)?,
-            _ => Layout::new(path, &self.source.shared)?,
+            (SCRIPTS_LANGUAGE, _) => SourceLayout::default(),
+            (_, Some(parent)) if is_lone => SourceLayout::new(parent, &self.source.shared)?,
+            _ => SourceLayout::new(path, &self.source.shared)?,
         };
         let own_texts = &self.source.replacements;
         for (name, path) in &layout.shared {

@@ -8,10 +8,10 @@ use regex::bytes::Captures;
 use super::BuildError::{self, Rejected};
 use super::languages::file_name;
 use super::{compiler, pattern};
-use crate::sandbox::{Data, Folder, Request, Sandbox};
+use crate::sandbox::{Data, Folder, RunRequest, Sandbox};
 
 /// Builds the files as they are, and with those types only if that fails.
-pub fn compile(sandbox: &dyn Sandbox, request: Request) -> Result<Folder, BuildError> {
+pub fn compile(sandbox: &dyn Sandbox, request: RunRequest) -> Result<Folder, BuildError> {
     let complaint = match compiler::run(sandbox, request.clone()) {
         Err(Rejected(complaint)) => complaint,
         outcome => return outcome,

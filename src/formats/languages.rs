@@ -11,9 +11,9 @@ use crate::model::Language;
 pub const LACKING: &str = "since the judge lacks the language (judge.toml can add it)";
 
 #[derive(Clone, Copy)]
-pub struct Languages<'a>(pub &'a [Language]);
+pub struct LanguageNames<'a>(pub &'a [Language]);
 
-impl<'a> Languages<'a> {
+impl<'a> LanguageNames<'a> {
     pub fn named(self, id: &str) -> Option<&'a str> {
         let mut ids = self.0.iter().map(|language| language.id.as_str());
         ids.find(|known| *known == id)

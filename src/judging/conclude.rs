@@ -6,7 +6,7 @@ use super::keep::keep;
 use super::options::Options;
 use super::scoring::score;
 use super::session::Session;
-use super::skipping::{Skips, Stop};
+use super::skipping::{Skips, StopRule};
 use super::submission::Submission;
 use crate::checker::Audit;
 use crate::error::Error;
@@ -23,7 +23,7 @@ const LEAST_EVIDENCE: usize = 2;
 pub struct Concluder {
     store: Arc<Store>,
     options: Options,
-    pub stop: Stop,
+    pub stop: StopRule,
     /// How many of a solution's failures keep their evidence.
     most_evidence: usize,
     /// An audit may take tens of megabytes, so large ones take turns with one, however many cores there are.
@@ -31,7 +31,7 @@ pub struct Concluder {
 }
 
 impl Concluder {
-    pub fn new(session: &Session, stop: Stop, submissions: usize) -> Self {
+    pub fn new(session: &Session, stop: StopRule, submissions: usize) -> Self {
         Self {
             store: session.store.clone(),
             options: session.options.clone(),

@@ -38,6 +38,6 @@ pub use programs::{jury_program, solution_snapshot};
 pub use request::{judge_all, judge_until};
 pub use selection::Selection;
 pub use session::{ResultTest, Session};
-pub use skipping::Stop;
+pub use skipping::StopRule;
 pub use submission::{Submission, Work};
 pub use transcripts::replay;

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::conclude::Concluder;
 use super::scoring::run_graders;
 use super::session::Session;
-use super::skipping::{Needless, Stop};
+use super::skipping::{Needless, StopRule};
 use super::submission::{Submission, Work};
 use super::transcripts::add_transcripts;
 use crate::error::Error;
@@ -18,7 +18,7 @@ pub fn judge_submissions(
     session: &Session,
     stage: &'static str,
     submissions: Vec<Submission>,
-    stop: Stop,
+    stop: StopRule,
 ) -> Result<Vec<Judgement>, Error> {
     let mut sink = SubmissionsSink {
         concluder: Concluder::new(session, stop, submissions.len()),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::prepared::PreparedProblem;
 use super::programs::jury_program;
 use super::session::Session;
-use super::test_data::{Draft, binary_test, complete};
+use super::test_data::{IncompleteTests, binary_test, complete};
 use super::time_inference::infer_time_limits;
 use crate::error::Error;
 use crate::model::{Finding, Keyed, LoadedProblem, Problem, Severity, Task};
@@ -28,10 +28,10 @@ pub fn prepare(
         if infers(problem) && !tests.is_empty() {
             tests = (0..problem.tests.len()).collect();
         }
-        drafts.push(Draft::new(session, problem, tests)?);
+        drafts.push(IncompleteTests::new(session, problem, tests)?);
     }
     complete(session, &mut drafts)?;
-    let parts: Vec<_> = drafts.into_iter().map(Draft::finish).collect();
+    let parts: Vec<_> = drafts.into_iter().map(IncompleteTests::finish).collect();
 
     let mut all = Vec::new();
     for (

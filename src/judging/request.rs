@@ -7,7 +7,7 @@ use super::judge::Judge;
 use super::options::Options;
 use super::pipeline::judge_submissions;
 use super::session::Session;
-use super::skipping::Stop;
+use super::skipping::StopRule;
 use super::submission::Submission;
 use crate::error::Error;
 use crate::exec::{Cancellation, no_thread};
@@ -19,7 +19,7 @@ pub struct Request {
     pub options: Options,
     /// What the listener is told that the tests' runs are for, such as "judging".
     pub stage: &'static str,
-    pub stop: Stop,
+    pub stop: StopRule,
 }
 
 /// A request that is being judged.
@@ -67,8 +67,8 @@ impl Listener for mpsc::Sender<Event> {
 /// Submits a request with the session's options, and waits for its judgements.
 pub fn judge_all(session: &Session, submissions: Vec<Submission>) -> Result<Vec<Judgement>, Error> {
     let stop = match session.options.fail_fast {
-        true => Stop::AtFailure,
-        false => Stop::Never,
+        true => StopRule::AtFailure,
+        false => StopRule::Never,
     };
     judge_until(session, "judging", submissions, stop)
 }
@@ -78,7 +78,7 @@ pub fn judge_until(
     session: &Session,
     stage: &'static str,
     submissions: Vec<Submission>,
-    stop: Stop,
+    stop: StopRule,
 ) -> Result<Vec<Judgement>, Error> {
     let options = session.options.clone();
     let handle = session.judge.submit(Request {

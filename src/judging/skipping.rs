@@ -14,7 +14,7 @@ const MOST_LATE_GROUPS: usize = 8;
 
 /// When a solution's judging ends early, besides where its problem's groups say so.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stop {
+pub enum StopRule {
     Never,
     AtFailure,
     AtTimeout,
@@ -24,7 +24,7 @@ pub enum Stop {
     },
 }
 
-impl Stop {
+impl StopRule {
     /// The index of the first test that is still needed after this result, whatever came before it.
     pub fn resumption(self, submission: &Submission, test: usize, verdict: Verdict) -> usize {
         match (self, verdict) {
@@ -49,7 +49,7 @@ pub(super) struct Skips {
 impl Skips {
     pub fn follow(
         &mut self,
-        stop: Stop,
+        stop: StopRule,
         submission: &Submission,
         test: usize,
         result: &TestResult,
@@ -63,14 +63,14 @@ impl Skips {
         let decides =
             |expected| failure_decides(expected, &problem.scoring, test, verdict, is_first);
         let ends = match stop {
-            Stop::AsChecked { fail_fast } => {
+            StopRule::AsChecked { fail_fast } => {
                 fail_fast && submission.expected.as_ref().is_none_or(decides)
             }
             _ => self.resume_at == usize::MAX,
         };
         if ends {
             (self.resume_at, self.cut_short) = (usize::MAX, Some(CutShort::AtFailure));
-        } else if matches!(stop, Stop::AsChecked { .. })
+        } else if matches!(stop, StopRule::AsChecked { .. })
             && verdict == Verdict::TimeLimit
             && problem.states_no_time_limit
         {
@@ -130,7 +130,7 @@ impl Needless {
     /// `results` are by index into the problem's tests, and that of `test` is new.
     pub fn add(
         &mut self,
-        stop: Stop,
+        stop: StopRule,
         submission: &Submission,
         results: &[Option<TestResult>],
         test: usize,

@@ -18,13 +18,13 @@ use crate::model::{
 use crate::text::{Encoding, InputError, NUL_ADVICE};
 
 /// A problem whose cases may still lack an input or an answer.
-pub struct Draft<'a> {
+pub struct IncompleteTests<'a> {
     problem: &'a Problem,
     rules: Rules<Program>,
     cases: Vec<(usize, Result<Case, String>)>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> IncompleteTests<'a> {
     pub fn new(session: &Session, problem: &'a Problem, tests: Vec<usize>) -> Result<Self, Error> {
         let read = |index: usize| {
             Ok((
@@ -141,7 +141,7 @@ pub fn binary_test(session: &Session, problem: &Problem, tests: &[SelectedTest])
     ))
 }
 
-pub fn complete(session: &Session, drafts: &mut [Draft]) -> Result<(), Error> {
+pub fn complete(session: &Session, drafts: &mut [IncompleteTests]) -> Result<(), Error> {
     generate_inputs(session, drafts)?;
     drafts
         .iter()
@@ -149,7 +149,7 @@ pub fn complete(session: &Session, drafts: &mut [Draft]) -> Result<(), Error> {
     solve_answers(session, drafts)
 }
 
-fn generate_inputs(session: &Session, drafts: &mut [Draft]) -> Result<(), Error> {
+fn generate_inputs(session: &Session, drafts: &mut [IncompleteTests]) -> Result<(), Error> {
     let (mut wanted, mut cases) = (Vec::new(), Vec::new());
     for draft in drafts {
         for (index, case) in &mut draft.cases {
@@ -216,7 +216,7 @@ pub fn generate(
     .collect()
 }
 
-fn check_round_trips(session: &Session, draft: &Draft) -> Result<(), Error> {
+fn check_round_trips(session: &Session, draft: &IncompleteTests) -> Result<(), Error> {
     let Checker::RoundTrip(trip) = &draft.rules.checker else {
         return Ok(());
     };
@@ -272,9 +272,9 @@ pub fn solving_task(
     })))
 }
 
-fn solve_answers(session: &Session, drafts: &mut [Draft]) -> Result<(), Error> {
+fn solve_answers(session: &Session, drafts: &mut [IncompleteTests]) -> Result<(), Error> {
     let (mut jobs, mut cases) = (Vec::new(), Vec::new());
-    for Draft {
+    for IncompleteTests {
         problem,
         rules,
         cases: own,

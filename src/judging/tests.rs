@@ -95,7 +95,7 @@ impl Service {
                 ..Options::default()
             },
             stage: "judging",
-            stop: Stop::Never,
+            stop: StopRule::Never,
         };
         self.session.judge.submit(request).unwrap()
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::prepared::PreparedProblem;
 use super::request::judge_until;
 use super::session::Session;
-use super::skipping::Stop;
+use super::skipping::StopRule;
 use super::submission::Submission;
 use crate::error::Error;
 use crate::model::{Finding, Judgement, Scope, Severity, TestRecord, TimeInference, Verdict};
@@ -84,7 +84,7 @@ fn run_trials<'a>(
         Submission::of_solution(session, &trial.prepared.clone().into(), solution)
     });
     let submissions = submissions.collect::<Result<Vec<_>, _>>()?;
-    let judgements = judge_until(session, "timing", submissions, Stop::AtTimeout)?;
+    let judgements = judge_until(session, "timing", submissions, StopRule::AtTimeout)?;
     if session.is_interrupted() {
         return Err(Error::Interrupted);
     }

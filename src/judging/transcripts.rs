@@ -4,7 +4,7 @@
 //! then played again through the relay, and that transcript is shown if it ends the same way.
 
 use super::session::Session;
-use super::skipping::Stop;
+use super::skipping::StopRule;
 use super::submission::Submission;
 use crate::error::Error;
 use crate::model::{Job, Judgement, Record, TestResult, Verdict};
@@ -15,7 +15,7 @@ pub fn add_transcripts(
     session: &Session,
     submissions: &[Submission],
     judgements: &mut [Judgement],
-    stop: Stop,
+    stop: StopRule,
 ) -> Result<(), Error> {
     if session.options.keep.is_some() || session.is_interrupted() {
         return Ok(());
@@ -36,7 +36,7 @@ pub fn add_transcripts(
         for (rank, (record, chosen)) in failed.take(REPLAYS_PER_SOLUTION).enumerate() {
             // One timeout is enough to wait for again, and one under a trial's limit is never shown.
             if let Ok(case) = &chosen.case
-                && (rank == 0 && stop != Stop::AtTimeout
+                && (rank == 0 && stop != StopRule::AtTimeout
                     || record.result.verdict != Verdict::TimeLimit)
             {
                 jobs.push(Job {

@@ -7,7 +7,7 @@ use crate::model::{Cell, ContestScoring, Objective, Points, Standing, Standings,
 
 /// What stands in one place of the table.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Entry {
+pub enum StandingsEntry {
     /// Nothing was handed in.
     Empty,
     Number(Points),
@@ -70,7 +70,7 @@ pub fn footnotes(standings: &Standings, rows: &[Standing]) -> Vec<String> {
     notes
 }
 
-impl Entry {
+impl StandingsEntry {
     pub fn of(standings: &Standings, cell: Option<&Cell>) -> Self {
         match cell {
             None => Self::Empty,
@@ -86,7 +86,7 @@ impl Entry {
     }
 }
 
-impl fmt::Display for Entry {
+impl fmt::Display for StandingsEntry {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match *self {
             Self::Empty => Ok(()),

@@ -3,12 +3,12 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use super::ending::{Attempt, Stop};
+use super::ending::{JobResult, Stop};
 use super::{files, machine, outcome};
 use crate::checker::protocol::with_words;
 use crate::compile::{BuildError, Builder, Built};
 use crate::model::{Case, Digest, Job, Limits, Program, TestResult, Verdict};
-use crate::sandbox::{self, Cancellation, Finished, Outcome, Request, Sandbox};
+use crate::sandbox::{self, Cancellation, Finished, Outcome, RunRequest, Sandbox};
 use crate::store::{Content, Store};
 use crate::text::Encoding;
 
@@ -56,9 +56,9 @@ impl<'a> JobContext<'a> {
     }
 
     /// Runs one program, unless the job is cancelled.
-    pub fn run(&self, request: Request) -> Result<Finished, Stop> {
+    pub fn run(&self, request: RunRequest) -> Result<Finished, Stop> {
         let cancellation = Some(self.cancellation);
-        Ok(self.sandbox.run(&Request {
+        Ok(self.sandbox.run(&RunRequest {
             cancellation,
             ..request
         })?)
@@ -75,10 +75,10 @@ impl<'a> JobContext<'a> {
         }
     }
 
-    pub fn attempt(&self, mut result: TestResult) -> Attempt {
+    pub fn attempt(&self, mut result: TestResult) -> JobResult {
         result.transient |= machine::is_its_fault(&result);
         let starved = self.starved.get();
-        Attempt {
+        JobResult {
             result,
             doubtful: starved || self.doubtful.get(),
             starved,

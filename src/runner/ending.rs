@@ -13,7 +13,7 @@ use crate::text::printable;
 pub struct Cancelled;
 
 #[derive(Debug)]
-pub struct Attempt {
+pub struct JobResult {
     pub result: TestResult,
     /// A busy machine may have swayed it, so a run alone must decide.
     pub doubtful: bool,

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 
 use super::ending::Stop;
-use crate::sandbox::{Data, Entry, Folder, Placed};
+use crate::sandbox::{Data, Folder, FolderEntry, Placed};
 use crate::store::Content;
 use crate::text::{Encoding, decode};
 
@@ -81,7 +81,7 @@ pub fn last_words(file: &mut File, stated: Option<Encoding>) -> io::Result<Strin
 /// The regular file of this name, if the run left one.
 pub fn left_in(folder: Option<&Folder>, name: &str) -> io::Result<Option<File>> {
     Ok(match folder.map(|folder| folder.open(name)).transpose()? {
-        Some(Entry::File(file)) => Some(file),
+        Some(FolderEntry::File(file)) => Some(file),
         _ => None,
     })
 }
@@ -100,9 +100,9 @@ pub fn each_file(
     for name in folder.names(prefix)? {
         let name = format!("{prefix}{name}");
         match folder.open(&name)? {
-            Entry::File(file) => see(name, file)?,
-            Entry::Folder => each_file(folder, &format!("{name}/"), see)?,
-            Entry::Missing | Entry::Link | Entry::Special => {}
+            FolderEntry::File(file) => see(name, file)?,
+            FolderEntry::Folder => each_file(folder, &format!("{name}/"), see)?,
+            FolderEntry::Missing | FolderEntry::Link | FolderEntry::Special => {}
         }
     }
     Ok(())

@@ -4,7 +4,7 @@ use super::context::JobContext;
 use super::ending::Stop;
 use super::jury::JuryProcess;
 use super::log::Pass;
-use super::solution::Solution;
+use super::solution::SolutionProcess;
 use super::{files, outcome};
 use crate::checker::{Ruling, protocol};
 use crate::model::{Protocol, Record};
@@ -17,7 +17,7 @@ const FLOOD_HINT: &str = "; it sent faster than the interactor could read";
 /// Fills in the pass, whose output is what a testlib interactor wrote for the checker.
 pub fn converse(
     context: &JobContext,
-    solution: &Solution,
+    solution: &SolutionProcess,
     interactor: &mut JuryProcess,
     answer: Option<&Content>,
     record: Record,

@@ -12,7 +12,7 @@ use crate::checker::protocol::{
 };
 use crate::compile::Built;
 use crate::model::{Jury, Limits, Program, Protocol};
-use crate::sandbox::{Data, Finished, Folder, Request, WORK_FOLDER};
+use crate::sandbox::{Data, Finished, Folder, RunRequest, WORK_FOLDER};
 use crate::store::Content;
 
 /// The most files that a jury program may keep from one pass to the next.
@@ -53,7 +53,7 @@ impl<'a> JuryProcess<'a> {
     }
 
     /// A run that has all but the solution's output. With no answer, a testlib program gets no such argument.
-    pub fn request<'r>(&'r self, input: Data<'r>, answer: Option<Data<'r>>) -> Request<'r> {
+    pub fn request<'r>(&'r self, input: Data<'r>, answer: Option<Data<'r>>) -> RunRequest<'r> {
         let limits = self
             .context
             .with_patience(outcome::jury_limits(self.limits));

@@ -4,7 +4,7 @@
 //! machine is short of something, the job is run again with its system calls traced, which shows
 //! whether anything was refused.
 
-use super::ending::{Attempt, Cancelled};
+use super::ending::{Cancelled, JobResult};
 use crate::model::{Job, Task, TestResult, Verdict};
 use crate::sandbox::{Fault, MACHINE_FAULT, Rationed, Sandbox, inherited_limits};
 
@@ -44,9 +44,9 @@ pub fn with_inherited_limits(failure: String) -> String {
 pub fn rule_out(
     sandbox: &dyn Sandbox,
     job: &Job,
-    mut attempt: Attempt,
-    run_in: impl Fn(&dyn Sandbox) -> Result<Attempt, Cancelled>,
-) -> Result<Attempt, Cancelled> {
+    mut attempt: JobResult,
+    run_in: impl Fn(&dyn Sandbox) -> Result<JobResult, Cancelled>,
+) -> Result<JobResult, Cancelled> {
     let verdict = attempt.result.verdict;
     // The sandbox traces a failed compiler by itself.
     let only_built = matches!(*job.task, Task::Build(_)) || verdict == Verdict::CompileError;
@@ -60,7 +60,7 @@ pub fn rule_out(
     let tracing = sandbox.traced(verdict == Verdict::TimeLimit);
     let traced = run_in(&*tracing)?.result;
     if is_its_fault(&traced) {
-        return Ok(Attempt {
+        return Ok(JobResult {
             result: traced,
             doubtful: false,
             starved: false,

@@ -16,7 +16,7 @@ mod tools;
 
 use std::sync::Arc;
 
-pub use self::ending::{Attempt, Cancelled};
+pub use self::ending::{Cancelled, JobResult};
 use self::ending::{Stop, accepted};
 use crate::compile::Builder;
 use crate::model::{Job, Task, TestResult};
@@ -40,7 +40,7 @@ impl Runner {
         job: &Job,
         patient: bool,
         cancellation: &Cancellation,
-    ) -> Result<Attempt, Cancelled> {
+    ) -> Result<JobResult, Cancelled> {
         let run_in = |sandbox: &dyn Sandbox| self.run_in(sandbox, job, patient, cancellation);
         machine::rule_out(&*self.sandbox, job, run_in(&*self.sandbox)?, run_in)
     }
@@ -51,7 +51,7 @@ impl Runner {
         job: &Job,
         patient: bool,
         cancellation: &Cancellation,
-    ) -> Result<Attempt, Cancelled> {
+    ) -> Result<JobResult, Cancelled> {
         let context = &JobContext::new(
             (&self.store, &self.builder),
             sandbox,

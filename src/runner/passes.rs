@@ -6,7 +6,7 @@ use super::interaction;
 use super::jury::JuryProcess;
 use super::log::{Log, Pass};
 use super::output_checker::OutputChecker;
-use super::solution::Solution;
+use super::solution::SolutionProcess;
 use crate::checker::protocol::{Role, with_words};
 use crate::checker::{Acceptance, Rejection, Ruling, settle};
 use crate::model::{
@@ -24,11 +24,11 @@ pub enum Purpose {
     Solve,
 }
 
-struct Test<'a> {
+struct TestRun<'a> {
     context: &'a JobContext<'a>,
     rules: &'a Rules<Program>,
     purpose: Purpose,
-    solution: Solution<'a>,
+    solution: SolutionProcess<'a>,
     interactor: Option<JuryProcess<'a>>,
     checker: OutputChecker<'a>,
     log: Log,
@@ -66,11 +66,11 @@ fn run_once(
     let interactor = interactor
         .map(|jury| JuryProcess::build(context, Role::Interactor, jury, &rules.jury_limits));
     let checker_leads = most_passes(rules) > 1 && matches!(rules.passes, Passes::UpTo(_));
-    let mut test = Test {
+    let mut test = TestRun {
         context,
         rules,
         purpose,
-        solution: Solution::build(context, solution, rules, thrifty)?,
+        solution: SolutionProcess::build(context, solution, rules, thrifty)?,
         interactor: interactor.transpose()?,
         checker: match purpose {
             Purpose::Solve if !checker_leads => OutputChecker::Nobody,
@@ -122,7 +122,7 @@ fn most_passes(rules: &Rules<Program>) -> usize {
     }
 }
 
-impl Test<'_> {
+impl TestRun<'_> {
     fn play(&mut self) -> Result<Acceptance, Stop> {
         let mut input = self.context.open(self.context.case.input)?;
         loop {

@@ -11,11 +11,11 @@ use super::{files, outcome};
 use crate::checker::Rejection;
 use crate::compile::Built;
 use crate::model::{Io, Limits, Program, Rules, Verdict};
-use crate::sandbox::{Entry, Finished, Folder, Level, Outcome, Placed, Request};
+use crate::sandbox::{Finished, Folder, FolderEntry, Level, Outcome, Placed, RunRequest};
 use crate::store::Content;
 use crate::text::one_line;
 
-pub struct Solution<'a> {
+pub struct SolutionProcess<'a> {
     context: &'a JobContext<'a>,
     built: Arc<Built>,
     limits: &'a Limits,
@@ -25,7 +25,7 @@ pub struct Solution<'a> {
     thrifty: bool,
 }
 
-impl<'a> Solution<'a> {
+impl<'a> SolutionProcess<'a> {
     pub fn build(
         context: &'a JobContext<'a>,
         program: &Program,
@@ -45,7 +45,7 @@ impl<'a> Solution<'a> {
     }
 
     /// A run with no input yet.
-    pub fn request(&self) -> Request<'_> {
+    pub fn request(&self) -> RunRequest<'_> {
         let limits = self
             .context
             .with_patience(outcome::solution_limits(self.limits));
@@ -186,23 +186,23 @@ impl<'a> Solution<'a> {
     fn collect(&self, name: &str, pass: &mut Pass) -> Result<(), Stop> {
         let entry = match &pass.folder {
             Some(folder) => find_in_any_case(folder, name)?,
-            None => Entry::Missing,
+            None => FolderEntry::Missing,
         };
         let name = one_line(name);
         let misplaced =
             || format!("the solution printed to stdout, but the output must go to the file {name}");
         let not_a_file = |kind| Stop::wrong(format!("{name} is {kind}, not a regular file"));
         let file = match entry {
-            Entry::File(file) => file,
-            Entry::Missing if files::size(&pass.output)? > 0 => {
+            FolderEntry::File(file) => file,
+            FolderEntry::Missing if files::size(&pass.output)? > 0 => {
                 return Err(Stop::wrong(misplaced()));
             }
-            Entry::Missing => {
+            FolderEntry::Missing => {
                 return Err(Stop::wrong(format!("the solution did not create {name}")));
             }
-            Entry::Link => return Err(not_a_file("a link")),
-            Entry::Folder => return Err(not_a_file("a folder")),
-            Entry::Special => return Err(not_a_file("a pipe or another special file")),
+            FolderEntry::Link => return Err(not_a_file("a link")),
+            FolderEntry::Folder => return Err(not_a_file("a folder")),
+            FolderEntry::Special => return Err(not_a_file("a pipe or another special file")),
         };
         let size = file.metadata()?.len();
         if size == 0 && files::size(&pass.output)? > 0 {
@@ -235,15 +235,15 @@ fn spellings(word: &str) -> [String; 4] {
     ]
 }
 
-fn find_in_any_case(folder: &Folder, name: &str) -> io::Result<Entry> {
+fn find_in_any_case(folder: &Folder, name: &str) -> io::Result<FolderEntry> {
     let exact = folder.open(name)?;
-    if !matches!(exact, Entry::Missing) {
+    if !matches!(exact, FolderEntry::Missing) {
         return Ok(exact);
     }
     let (parent, file) = split_folder(name);
     let (names, wanted) = (folder.names(parent)?, file.to_lowercase());
     match names.iter().find(|name| name.to_lowercase() == wanted) {
         Some(found) => folder.open(&format!("{parent}{found}")),
-        None => Ok(Entry::Missing),
+        None => Ok(FolderEntry::Missing),
     }
 }

@@ -74,7 +74,7 @@ pub struct Limits {
 
 /// One run of one command.
 #[derive(Clone, Debug)]
-pub struct Request<'a> {
+pub struct RunRequest<'a> {
     pub command: Vec<String>,
     /// Set over `PATH`, `HOME`, `TMPDIR` and `LANG`.
     pub env: Vec<(String, String)>,
@@ -168,13 +168,13 @@ pub trait Sandbox: Send + Sync {
     fn level(&self) -> Level;
 
     /// Runs one command to its end. A run that a pause interrupted is repeated.
-    fn run(&self, request: &Request) -> Result<Finished, SandboxError>;
+    fn run(&self, request: &RunRequest) -> Result<Finished, SandboxError>;
 
     /// Runs two commands with stdin and stdout crossed.
     fn converse(
         &self,
-        first: &Request,
-        second: &Request,
+        first: &RunRequest,
+        second: &RunRequest,
         options: &Dialogue,
     ) -> Result<Conversation, SandboxError>;
 

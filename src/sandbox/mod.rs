@@ -1,6 +1,6 @@
 //! Runs a process under limits and cut off from the host. Knows no problem and no verdict.
 //!
-//! A caller describes a run as a [`Request`], and a [`Sandbox`] gives back how it [`Finished`].
+//! A caller describes a run as a [`RunRequest`], and a [`Sandbox`] gives back how it [`Finished`].
 //! [`Slots`] is the sandbox on Linux.
 
 mod api;
@@ -9,13 +9,13 @@ mod linux;
 
 pub use api::{
     Conversation, Data, Dialogue, Finished, Level, Limits, Outcome, PROGRAM_FOLDER, Placed,
-    Request, Sandbox, SandboxError, Settings, Side, WORK_FOLDER,
+    RunRequest, Sandbox, SandboxError, Settings, Side, WORK_FOLDER,
 };
 pub use cancellation::Cancellation;
 #[cfg(feature = "cluster")]
 pub use linux::fault::LIFT_THE_LIMIT;
 pub use linux::fault::{Fault, MACHINE_FAULT};
-pub use linux::folder::{Entry, Folder};
+pub use linux::folder::{Folder, FolderEntry};
 pub use linux::inherited::{Ceiling, Rationed, inherited_limits};
 pub use linux::pool::{Slots, probe};
 pub use linux::signals::signal_name;

@@ -10,7 +10,9 @@ pub(super) use inputs::validate;
 use std::sync::Arc;
 
 use crate::error::Error;
-use crate::judging::{PreparedProblem, Session, Stop, Submission, judge_until, prepare, report_of};
+use crate::judging::{
+    PreparedProblem, Session, StopRule, Submission, judge_until, prepare, report_of,
+};
 use crate::model::{CutShort, Finding, Judgement, LoadedProblem, Report};
 use crate::text::counted;
 
@@ -66,7 +68,7 @@ fn judge_own_solutions(
         session,
         "judging",
         submissions,
-        Stop::AsChecked { fail_fast },
+        StopRule::AsChecked { fail_fast },
     )?;
     let mut fresh = fresh.into_iter();
     let judgements = known

@@ -24,7 +24,7 @@ use crate::text::{InputError, units};
 const DEFAULT_COUNT: u64 = 10_000;
 const DEFAULT_PATIENCE: Duration = Duration::from_secs(60);
 
-pub struct Plan {
+pub struct StressPlan {
     pub first_seed: u64,
     /// By default, as many as a minute allows, up to a bound.
     pub count: Option<u64>,
@@ -35,7 +35,7 @@ pub fn hunt(
     session: &Session,
     problem: &Problem,
     solution: &Source,
-    plan: &Plan,
+    plan: &StressPlan,
 ) -> Result<Hunt, Error> {
     let stress = problem.stress.as_ref().ok_or_else(|| {
         let error = InputError::new(
@@ -111,7 +111,7 @@ fn build(trial: &Trial, inputs: Inputs) -> Result<Option<String>, Error> {
 fn find_and_shrink(
     trial: &Trial,
     inputs: Inputs,
-    plan: &Plan,
+    plan: &StressPlan,
     hunt: &mut Hunt,
 ) -> Result<(), Error> {
     let stage = |name, steps| {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::inputs::Inputs;
 use super::search::Found;
-use super::shrink::{Care, Reply, shrink};
+use super::shrink::{Care, FirstFailing, shrink};
 use super::trial::{Judged, Trial};
 use crate::checker::Audit;
 use crate::error::Error;
@@ -158,16 +158,16 @@ impl<'a> Reducer<'a> {
         let mut trouble = Ok(());
         let finished = shrink(input, care, batch, |candidates| {
             if !self.has_time() {
-                return Reply::Break(());
+                return FirstFailing::Break(());
             }
             match self.first_failing_text(candidates, fails) {
-                Ok(first) => Reply::Continue(first.map(|(index, judged)| {
+                Ok(first) => FirstFailing::Continue(first.map(|(index, judged)| {
                     best = judged;
                     index
                 })),
                 Err(error) => {
                     trouble = Err(error);
-                    Reply::Break(())
+                    FirstFailing::Break(())
                 }
             }
         });

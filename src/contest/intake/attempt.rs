@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::files::SourceFile;
-use super::programs::Program;
+use super::programs::SourceGroup;
 use crate::compile::{LARGEST_FILE, head};
 use crate::model::Source;
 use crate::store::StoreError;
@@ -25,7 +25,7 @@ pub struct Attempt {
 }
 
 impl Attempt {
-    pub(super) fn new(contestant: &str, program: &Program, sources: &[SourceFile]) -> Self {
+    pub(super) fn new(contestant: &str, program: &SourceGroup, sources: &[SourceFile]) -> Self {
         let entry = &sources[program.entry];
         let others = program.files.iter().filter(|file| **file != program.entry);
         let others: Vec<&SourceFile> = others.map(|file| &sources[*file]).collect();

@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::context::Context;
+use super::context::IntakeContext;
 use super::files;
-use super::tree::{Kind, Node, zip_stem};
+use super::tree::{Node, NodeKind, zip_stem};
 use super::words::{Word, words};
 
 static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
@@ -17,13 +17,13 @@ static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
 const SEPARATORS: [char; 4] = ['_', '-', ' ', '.'];
 
 /// A node's owner, and what is left of its name; nothing is left of the owner's own folder.
-pub struct Claim<'a> {
+pub struct OwnerClaim<'a> {
     pub name: &'a str,
     pub moodle_id: Option<&'a str>,
     pub rest: &'a str,
 }
 
-impl<'a> Claim<'a> {
+impl<'a> OwnerClaim<'a> {
     fn plain(name: &'a str, rest: &'a str) -> Self {
         Self {
             name,
@@ -46,39 +46,40 @@ pub fn is_moodle(node: &Node) -> bool {
     MOODLE.is_match(&node.name)
 }
 
-pub fn claim<'a>(node: &'a Node, context: &Context) -> Option<Claim<'a>> {
+pub fn claim<'a>(node: &'a Node, context: &IntakeContext) -> Option<OwnerClaim<'a>> {
     let name = node.name.as_str();
     if let Some(parts) = MOODLE.captures(name) {
         let part = |index| parts.get(index).map_or("", |part| part.as_str());
-        return Some(Claim {
+        return Some(OwnerClaim {
             name: part(1),
             moodle_id: Some(part(2)),
             rest: part(3),
         });
     }
     match node.kind {
-        Kind::Clutter => None,
+        NodeKind::Clutter => None,
         _ if name.contains(['/', '\\']) => None,
-        Kind::Folder(_) => Some(claim_folder(node, name, context)),
+        NodeKind::Folder(_) => Some(claim_folder(node, name, context)),
         _ if files::is_archive(name) => Some(claim_folder(node, files::stem(name), context)),
         _ if name.contains('.') => claim_file(name, context),
-        Kind::File(_) => None,
+        NodeKind::File(_) => None,
         // A link or an unreadable entry, where a contestant's folder would be.
-        _ => Some(Claim::plain(name, "")),
+        _ => Some(OwnerClaim::plain(name, "")),
     }
 }
 
-fn claim_file<'a>(name: &'a str, context: &Context) -> Option<Claim<'a>> {
+fn claim_file<'a>(name: &'a str, context: &IntakeContext) -> Option<OwnerClaim<'a>> {
     let stem = context.source_stem(name);
     if let Some(at) = problem_start(stem.unwrap_or(files::stem(name)), context) {
-        return Some(Claim::split(name, at));
+        return Some(OwnerClaim::split(name, at));
     }
     let is_owner = |stem: &&str| context.naming.ids.len() == 1 && is_contestant_name(stem, context);
-    stem.filter(is_owner).map(|stem| Claim::plain(stem, name))
+    stem.filter(is_owner)
+        .map(|stem| OwnerClaim::plain(stem, name))
 }
 
 /// `Ann_task2/` and `Ann_2.zip` are Ann's work on one problem, but `kid_2/` is a contestant.
-fn claim_folder<'a>(node: &Node, name: &'a str, context: &Context) -> Claim<'a> {
+fn claim_folder<'a>(node: &Node, name: &'a str, context: &IntakeContext) -> OwnerClaim<'a> {
     let is_zipped_work = zip_stem(&node.shown).is_some()
         && context.naming.ids.len() > 1
         && context.holds_source(node);
@@ -92,17 +93,19 @@ fn claim_folder<'a>(node: &Node, name: &'a str, context: &Context) -> Claim<'a> 
             && !names_problems(node, context)
     };
     let flat = problem_start(name, context).filter(is_flat);
-    flat.map_or(Claim::plain(name, ""), |at| Claim::split(name, at))
+    flat.map_or(OwnerClaim::plain(name, ""), |at| {
+        OwnerClaim::split(name, at)
+    })
 }
 
 /// Names such as `src` and `task`, which are nobody's.
-pub fn is_anonymous(name: &str, context: &Context) -> bool {
+pub fn is_anonymous(name: &str, context: &IntakeContext) -> bool {
     let words = words(name);
     let is_filler = |word: &Word| word.letter().is_none() && context.naming.is_filler(word);
     !words.is_empty() && words.iter().all(is_filler)
 }
 
-fn is_contestant_name(stem: &str, context: &Context) -> bool {
+fn is_contestant_name(stem: &str, context: &IntakeContext) -> bool {
     !is_anonymous(stem, context)
         && !context
             .naming
@@ -110,7 +113,7 @@ fn is_contestant_name(stem: &str, context: &Context) -> bool {
             .is_some_and(|m| m.is_bare && m.is_explicit)
 }
 
-fn names_problems(folder: &Node, context: &Context) -> bool {
+fn names_problems(folder: &Node, context: &IntakeContext) -> bool {
     folder.children().iter().any(|child| {
         let stem = context
             .source_stem(&child.name)
@@ -121,7 +124,7 @@ fn names_problems(folder: &Node, context: &Context) -> bool {
 }
 
 /// Where the problem starts in `Ivanov_task_2` or `team_1_2`.
-pub fn problem_start(stem: &str, context: &Context) -> Option<usize> {
+pub fn problem_start(stem: &str, context: &IntakeContext) -> Option<usize> {
     let is_bare = |name: &str| context.naming.mention(name).is_some_and(|m| m.is_bare);
     let leaves_a_name = |at: &usize| {
         let name = &stem[..at - 1];

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::Intake;
-use super::claims::{Claim, claim, owner_before, problem_start};
-use super::context::Context;
-use super::files::{self, Item};
+use super::claims::{OwnerClaim, claim, owner_before, problem_start};
+use super::context::IntakeContext;
+use super::files::{self, SubmittedFile};
 use super::tree::Node;
 use super::words::fold;
 use super::wrapping::is_moodle_download;
@@ -16,19 +16,19 @@ pub struct Contestant {
     moodle_id: Option<String>,
     /// As in the standings.
     pub title: String,
-    pub items: Vec<Item>,
+    pub items: Vec<SubmittedFile>,
 }
 
 #[derive(Default)]
-struct Roster {
+struct ContestantIndex {
     contestants: Vec<Contestant>,
     exact: HashMap<(String, Option<String>), usize>,
     folded: HashMap<String, Vec<usize>>,
 }
 
-impl Roster {
+impl ContestantIndex {
     /// Folders that differ in case are two people's; files that do are one's, who typed the name anew.
-    fn find_or_add(&mut self, claim: &Claim, intake: &mut Intake) -> &mut Contestant {
+    fn find_or_add(&mut self, claim: &OwnerClaim, intake: &mut Intake) -> &mut Contestant {
         let key = (claim.name.to_owned(), claim.moodle_id.map(String::from));
         let namesakes = self
             .folded
@@ -61,7 +61,7 @@ impl Roster {
     }
 
     /// `Ann_1_2.py` is by `Ann_1`, but beside `Ann_1.py` it may be a second try.
-    fn warn_of_split_names(&self, context: &Context, intake: &mut Intake) {
+    fn warn_of_split_names(&self, context: &IntakeContext, intake: &mut Intake) {
         for Contestant { name, .. } in &self.contestants {
             let owner = problem_start(name, context).map(|at| owner_before(name, at));
             if let Some(owner) =
@@ -92,7 +92,7 @@ impl Roster {
 }
 
 /// Shares out `nodes`; what is nobody's is left out.
-pub fn share_out(nodes: &[Node], context: &Context, intake: &mut Intake) -> Vec<Contestant> {
+pub fn share_out(nodes: &[Node], context: &IntakeContext, intake: &mut Intake) -> Vec<Contestant> {
     let mut claims = Vec::new();
     let mut waiting: Vec<&Node> = nodes.iter().rev().collect();
     while let Some(node) = waiting.pop() {
@@ -105,7 +105,7 @@ pub fn share_out(nodes: &[Node], context: &Context, intake: &mut Intake) -> Vec<
         }
     }
     claims.sort_by_key(|(claim, _)| !claim.rest.is_empty() && claim.moodle_id.is_none());
-    let mut roster = Roster::default();
+    let mut roster = ContestantIndex::default();
     for (claim, node) in claims {
         let items = &mut roster.find_or_add(&claim, intake).items;
         items.extend(files::flatten(node, claim.rest));

@@ -4,7 +4,7 @@ use super::naming::Naming;
 use crate::compile::Languages;
 use crate::text::Encoding;
 
-pub struct Context<'a> {
+pub struct IntakeContext<'a> {
     pub naming: Naming,
     pub languages: &'a Languages,
     pub encoding: Option<Encoding>,

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::context::Context;
-use super::tree::{Kind, Node};
-use crate::archive::Link;
+use super::context::IntakeContext;
+use super::tree::{Node, NodeKind};
+use crate::archive::ZipLink;
 use crate::model::Language;
 use crate::text::TextReader;
 use crate::text::units::MIB;
@@ -22,11 +22,11 @@ const BUILD_FOLDERS: [&str; 7] = [
 
 /// Anything but a folder that holds something.
 #[derive(Clone, Debug)]
-pub struct Item {
+pub struct SubmittedFile {
     /// Its folders and name, from the contestant's own folder down.
     pub parts: Vec<String>,
     pub shown: String,
-    pub kind: Kind,
+    pub kind: NodeKind,
 }
 
 #[derive(Debug)]
@@ -44,8 +44,8 @@ pub struct SourceFile {
 }
 
 /// Takes `node` as called `name`; a folder without one adds no level.
-pub fn flatten(node: &Node, name: &str) -> Vec<Item> {
-    fn descend(node: &Node, parts: Vec<String>, items: &mut Vec<Item>) {
+pub fn flatten(node: &Node, name: &str) -> Vec<SubmittedFile> {
+    fn descend(node: &Node, parts: Vec<String>, items: &mut Vec<SubmittedFile>) {
         for child in node.children() {
             descend(
                 child,
@@ -55,7 +55,7 @@ pub fn flatten(node: &Node, name: &str) -> Vec<Item> {
         }
         if node.children().is_empty() {
             let (shown, kind) = (node.shown.clone(), node.kind.clone());
-            items.push(Item { parts, shown, kind });
+            items.push(SubmittedFile { parts, shown, kind });
         }
     }
     let parts = match name {
@@ -86,7 +86,7 @@ pub fn is_archive(name: &str) -> bool {
     ARCHIVES.contains(&extension(name).as_str())
 }
 
-impl Context<'_> {
+impl IntakeContext<'_> {
     fn of_extension(&self, name: &str) -> Option<&Language> {
         self.languages.of_extension(Path::new(name.trim_end()))
     }
@@ -109,7 +109,7 @@ impl Context<'_> {
     /// Whether it is a source, or has one at any depth.
     pub(super) fn holds_source(&self, node: &Node) -> bool {
         match &node.kind {
-            Kind::Folder(children) => children.iter().any(|child| self.holds_source(child)),
+            NodeKind::Folder(children) => children.iter().any(|child| self.holds_source(child)),
             _ => self.is_source(&node.name),
         }
     }
@@ -126,19 +126,19 @@ impl Context<'_> {
     }
 }
 
-impl Item {
+impl SubmittedFile {
     fn name(&self) -> &str {
         self.parts.last().map_or("", String::as_str)
     }
 
     /// Why it is no source, if it isn't.
-    pub fn fault(&self, context: &Context) -> Option<String> {
+    pub fn fault(&self, context: &IntakeContext) -> Option<String> {
         let (name, extension) = (self.name(), extension(self.name()));
         Some(match &self.kind {
-            Kind::Unusable(reason) => reason.clone(),
-            Kind::Clutter => "it was made by a tool or an operating system".into(),
-            Kind::Folder(_) => "it is empty".into(),
-            Kind::Link(target) => {
+            NodeKind::Unusable(reason) => reason.clone(),
+            NodeKind::Clutter => "it was made by a tool or an operating system".into(),
+            NodeKind::Folder(_) => "it is empty".into(),
+            NodeKind::Link(target) => {
                 format!(
                     "it is a link to `{target}`; only links to the contestant's own files are followed"
                 )
@@ -156,7 +156,7 @@ impl Item {
     }
 
     /// Whether it lies where a build puts what it generates or copies.
-    fn is_build_output(&self, context: &Context) -> bool {
+    fn is_build_output(&self, context: &IntakeContext) -> bool {
         let is_build = |folder: &String| {
             BUILD_FOLDERS.contains(&folder.to_lowercase().as_str())
                 && !context
@@ -170,8 +170,8 @@ impl Item {
 
 /// The sources among `items`; `leave_out` hears of the rest.
 pub fn sources(
-    mut items: Vec<Item>,
-    context: &Context,
+    mut items: Vec<SubmittedFile>,
+    context: &IntakeContext,
     mut leave_out: impl FnMut(&str, String),
 ) -> Vec<SourceFile> {
     follow_own_links(&mut items);
@@ -185,7 +185,7 @@ pub fn sources(
             _ if has_own_work && item.is_build_output(context) => {
                 leave_out(&item.shown, "it lies in a folder of build output".into());
             }
-            (None, Kind::File(path)) if sources.len() < MOST_SOURCES => {
+            (None, NodeKind::File(path)) if sources.len() < MOST_SOURCES => {
                 let source = SourceFile::read(&item, path.clone(), searchable, context);
                 searchable = searchable.saturating_sub(source.text.len() as u64);
                 sources.push(source);
@@ -199,18 +199,18 @@ pub fn sources(
     sources
 }
 
-fn follow_own_links(items: &mut [Item]) {
+fn follow_own_links(items: &mut [SubmittedFile]) {
     let files = items
         .iter()
-        .filter(|item| matches!(item.kind, Kind::File(_)));
-    let files: HashMap<String, Kind> = files
+        .filter(|item| matches!(item.kind, NodeKind::File(_)));
+    let files: HashMap<String, NodeKind> = files
         .map(|item| (item.shown.clone(), item.kind.clone()))
         .collect();
     for item in items {
-        let Kind::Link(target) = &item.kind else {
+        let NodeKind::Link(target) = &item.kind else {
             continue;
         };
-        let link = Link {
+        let link = ZipLink {
             name: item.shown.clone(),
             target: target.clone(),
         };
@@ -221,7 +221,7 @@ fn follow_own_links(items: &mut [Item]) {
 }
 
 impl SourceFile {
-    fn read(item: &Item, path: PathBuf, searchable: u64, context: &Context) -> Self {
+    fn read(item: &SubmittedFile, path: PathBuf, searchable: u64, context: &IntakeContext) -> Self {
         let name = context.repaired(item.name());
         let renamed =
             (name != item.name()).then(|| format!("`{}` was read as `{name}`", item.name()));

@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::context::Context;
-use super::files::{self, Item};
+use super::context::IntakeContext;
+use super::files::{self, SubmittedFile};
 use super::placing::Placement;
 use super::table::{self, Row};
 use super::times::{self, Start};
-use super::tree::{Kind, Node, zip_stem};
+use super::tree::{Node, NodeKind, zip_stem};
 use super::words::fold;
 use super::wrapping::sole_holder;
 use super::{Attempt, Intake, programs};
@@ -19,7 +19,7 @@ use crate::text::{InputError, TextReader};
 const TABLE: &str = "submissions.csv";
 
 /// The table and the files beside it.
-pub struct Listing<'a> {
+pub struct SubmissionTable<'a> {
     table: &'a Node,
     /// The table's path, for errors.
     shown: PathBuf,
@@ -35,12 +35,12 @@ struct Found<'a> {
     parent: Option<&'a Node>,
 }
 
-impl<'a> Listing<'a> {
+impl<'a> SubmissionTable<'a> {
     /// Looks through wrapping folders; what lay beside them goes to `aside`.
     pub fn find(
         mut nodes: &'a [Node],
         root: &Path,
-        context: &Context,
+        context: &IntakeContext,
         aside: &mut Vec<&'a Node>,
     ) -> Option<Self> {
         loop {
@@ -64,10 +64,10 @@ impl<'a> Listing<'a> {
     pub fn take_in(
         &self,
         contest: &Contest,
-        context: &Context,
+        context: &IntakeContext,
         intake: &mut Intake,
     ) -> Result<(), InputError> {
-        let Kind::File(path) = &self.table.kind else {
+        let NodeKind::File(path) = &self.table.kind else {
             return Err(InputError::new(&self.shown, "this is not a regular file"));
         };
         let reader = TextReader::new(context.encoding);
@@ -125,7 +125,12 @@ impl<'a> Listing<'a> {
             .map_err(|(index, cause)| InputError::new(&self.shown, cause).at_line(rows[index].line))
     }
 
-    fn leave_out_unlisted(&self, seen: &HashSet<String>, context: &Context, intake: &mut Intake) {
+    fn leave_out_unlisted(
+        &self,
+        seen: &HashSet<String>,
+        context: &IntakeContext,
+        intake: &mut Intake,
+    ) {
         let known: HashMap<String, String> = intake
             .contestants
             .iter()
@@ -215,7 +220,7 @@ struct Taker<'a> {
     listed: HashSet<&'a str>,
     /// The files that were taken or left out.
     seen: HashSet<String>,
-    context: &'a Context<'a>,
+    context: &'a IntakeContext<'a>,
     intake: &'a mut Intake,
 }
 
@@ -271,7 +276,7 @@ impl Taker<'_> {
     }
 
     /// Only in the contestant's own folder can the unlisted files beside a source be its headers and modules.
-    fn neighbours(&self, found: Found, owner: &str) -> Vec<Item> {
+    fn neighbours(&self, found: Found, owner: &str) -> Vec<SubmittedFile> {
         let is_own = |parent: &&Node| parent.shown.split('/').any(|part| key(part) == fold(owner));
         let parent = found
             .parent

@@ -22,7 +22,7 @@ mod wrapping;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use self::context::Context;
+use self::context::IntakeContext;
 use crate::archive::ArchiveError;
 use crate::compile::Languages;
 use crate::model::Contest;
@@ -30,7 +30,7 @@ use crate::text::{Encoding, InputError, natural_order, one_line};
 use contestants::Contestant;
 use files::SourceFile;
 use naming::Naming;
-use programs::Program;
+use programs::SourceGroup;
 use tree::Node;
 
 pub use attempt::Attempt;
@@ -75,7 +75,7 @@ impl Submissions {
         languages: &Languages,
     ) -> Result<Intake, InputError> {
         let naming = Naming::new(ids);
-        let context = Context {
+        let context = IntakeContext {
             naming,
             languages,
             encoding: self.encoding,
@@ -85,7 +85,8 @@ impl Submissions {
             ..Intake::default()
         };
         let mut aside = Vec::new();
-        if let Some(listing) = listed::Listing::find(&self.nodes, &self.path, &context, &mut aside)
+        if let Some(listing) =
+            listed::SubmissionTable::find(&self.nodes, &self.path, &context, &mut aside)
         {
             listing.take_in(contest, &context, &mut intake)?;
         } else {
@@ -131,7 +132,7 @@ impl Submissions {
 }
 
 impl Intake {
-    fn leave_out_unowned(&mut self, node: &Node, context: &Context) {
+    fn leave_out_unowned(&mut self, node: &Node, context: &IntakeContext) {
         let unowned = "its name doesn't tell both a contestant and a problem, as `Ann_2.py` or `Ann/2.py` does";
         for item in files::flatten(node, &node.name) {
             self.leave_out(
@@ -142,7 +143,7 @@ impl Intake {
         }
     }
 
-    fn take_by_names(&mut self, contestant: Contestant, context: &Context) {
+    fn take_by_names(&mut self, contestant: Contestant, context: &IntakeContext) {
         let Contestant {
             name, title, items, ..
         } = contestant;
@@ -158,7 +159,7 @@ impl Intake {
                 self.leave_out(&source.shown, Some(&title), reason.unwrap_or(UNUSED.into()));
             }
         }
-        let mut by_problem: BTreeMap<usize, Vec<Program>> = BTreeMap::new();
+        let mut by_problem: BTreeMap<usize, Vec<SourceGroup>> = BTreeMap::new();
         for program in programs {
             by_problem.entry(program.problem).or_default().push(program);
         }
@@ -169,7 +170,12 @@ impl Intake {
     }
 
     /// Nothing tells which of two files for one problem was meant, so each is an attempt.
-    fn take_versions(&mut self, contestant: &str, versions: &[Program], sources: &[SourceFile]) {
+    fn take_versions(
+        &mut self,
+        contestant: &str,
+        versions: &[SourceGroup],
+        sources: &[SourceFile],
+    ) {
         let mut attempts = Vec::new();
         for program in versions {
             let attempt = Attempt::new(contestant, program, sources);

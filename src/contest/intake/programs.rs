@@ -25,7 +25,7 @@ const IMPORTLESS: [&str; 3] = ["java", "kt", "cs"];
 const FOLDER_MODULES: [&str; 2] = ["__init__", "mod"];
 
 /// Indices into the sources.
-pub struct Program {
+pub struct SourceGroup {
     pub problem: usize,
     pub entry: usize,
     /// The entry too.
@@ -44,17 +44,17 @@ fn is_in(extensions: &[&str], source: &SourceFile) -> bool {
     extensions.contains(&extension(&source.name).as_str())
 }
 
-pub fn find(sources: &[SourceFile], places: &[Result<Placement, String>]) -> Vec<Program> {
+pub fn find(sources: &[SourceFile], places: &[Result<Placement, String>]) -> Vec<SourceGroup> {
     let survey = Survey::new(sources, places);
     let program = |entry: usize| {
         let place = places[entry].as_ref().ok()?;
-        survey.is_entry(entry, place).then(|| Program {
+        survey.is_entry(entry, place).then(|| SourceGroup {
             problem: place.problem,
             entry,
             files: survey.needs(entry),
         })
     };
-    let mut programs: Vec<Program> = (0..sources.len()).filter_map(program).collect();
+    let mut programs: Vec<SourceGroup> = (0..sources.len()).filter_map(program).collect();
     // A project in which nothing looks like a start is still judged: the compiler says what it lacks.
     for (entry, place) in places.iter().enumerate() {
         if let (
@@ -70,7 +70,7 @@ pub fn find(sources: &[SourceFile], places: &[Result<Placement, String>]) -> Vec
                 .any(|program| survey.project(program.entry) == survey.project(entry))
         {
             let (problem, files) = (*problem, survey.needs(entry));
-            programs.push(Program {
+            programs.push(SourceGroup {
                 problem,
                 entry,
                 files,

@@ -44,7 +44,7 @@ struct Columns {
 }
 
 /// A line's number and its cells.
-type Record = (usize, Vec<String>);
+type NumberedCells = (usize, Vec<String>);
 
 /// Errors name the file as `shown`.
 pub fn read(path: &Path, shown: &Path, reader: &TextReader) -> Result<Vec<Row>, InputError> {
@@ -93,7 +93,7 @@ fn parse(text: &str, shown: &Path) -> Result<Vec<Row>, InputError> {
 }
 
 /// The rows that hold something, up to the line of one that is too long.
-fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Record, usize>> {
+fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Result<NumberedCells, usize>> {
     let mut builder = csv::ReaderBuilder::new();
     builder
         .has_headers(false)

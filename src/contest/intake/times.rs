@@ -8,7 +8,7 @@ use super::dates::{self, DAY, Dated, Written};
 const LONGEST_CONTEST: i64 = 14 * DAY;
 
 /// The index of the offending time, and the cause.
-pub type Fault = (usize, String);
+pub type TimeError = (usize, String);
 
 #[derive(Clone, Copy)]
 pub struct Start {
@@ -41,7 +41,7 @@ pub fn since_start(
     typed: &[&str],
     start: Option<Start>,
     cost: bool,
-) -> Result<Vec<Option<Duration>>, Fault> {
+) -> Result<Vec<Option<Duration>>, TimeError> {
     let (mut seconds, mut clocks, mut dates) = (Vec::new(), Vec::new(), Vec::new());
     for (index, text) in typed.iter().enumerate() {
         match *text {
@@ -54,7 +54,7 @@ pub fn since_start(
             },
         }
     }
-    let quoting = |(index, cause): Fault| (index, format!("`{}` {cause}", typed[index]));
+    let quoting = |(index, cause): TimeError| (index, format!("`{}` {cause}", typed[index]));
     let may_start_anywhere = (!cost || start.is_none()) && seconds.is_empty() && clocks.is_empty();
     seconds.extend(from_clocks(clocks, start).map_err(quoting)?);
     seconds.extend(from_dates(&dates, start, may_start_anywhere).map_err(quoting)?);
@@ -74,7 +74,7 @@ pub fn is_date(typed: &str) -> bool {
 fn from_clocks(
     clocks: Vec<(usize, i64)>,
     start: Option<Start>,
-) -> Result<Vec<(usize, i64)>, Fault> {
+) -> Result<Vec<(usize, i64)>, TimeError> {
     let opening = start.map_or(0, |start| start.local % DAY);
     match clocks.iter().find(|(_, clock)| *clock < opening) {
         None => Ok(clocks
@@ -93,7 +93,7 @@ fn from_dates(
     dates: &[(usize, Dated)],
     start: Option<Start>,
     may_start_anywhere: bool,
-) -> Result<Vec<(usize, i64)>, Fault> {
+) -> Result<Vec<(usize, i64)>, TimeError> {
     let Some((first, _)) = dates.first() else {
         return Ok(Vec::new());
     };
@@ -151,7 +151,7 @@ fn from_dates(
 mod tests {
     use super::*;
 
-    fn minutes(column: &str, start: &str) -> Result<Vec<u64>, Fault> {
+    fn minutes(column: &str, start: &str) -> Result<Vec<u64>, TimeError> {
         let typed: Vec<&str> = column.split('|').collect();
         let start = (!start.is_empty()).then(|| Start::parse(start).unwrap());
         let times = since_start(&typed, start, start.is_some())?;

@@ -5,7 +5,7 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use crate::archive::{self, ArchiveError, Options};
+use crate::archive::{self, ArchiveError, UnpackOptions};
 use crate::text::units::{GIB, MIB};
 use crate::text::{Encoding, InputError, decode, natural_order, one_line};
 
@@ -24,11 +24,11 @@ pub struct Node {
     pub name: String,
     /// Its path among the submissions.
     pub shown: String,
-    pub kind: Kind,
+    pub kind: NodeKind,
 }
 
 #[derive(Clone, Debug)]
-pub enum Kind {
+pub enum NodeKind {
     File(PathBuf),
     Folder(Vec<Node>),
     Link(String),
@@ -40,13 +40,13 @@ pub enum Kind {
 impl Node {
     pub fn children(&self) -> &[Node] {
         match &self.kind {
-            Kind::Folder(children) => children,
+            NodeKind::Folder(children) => children,
             _ => &[],
         }
     }
 
     pub fn is_folder(&self) -> bool {
-        matches!(self.kind, Kind::Folder(_))
+        matches!(self.kind, NodeKind::Folder(_))
     }
 }
 
@@ -199,7 +199,7 @@ impl Reader<'_> {
                 if self.entries_left > 0 || entries_left > MOST_ENTRIES / 2 =>
             {
                 self.entries_left = entries_left;
-                Kind::Unusable(error.cause().to_owned())
+                NodeKind::Unusable(error.cause().to_owned())
             }
             Err(error) => return Err(error),
         };
@@ -211,27 +211,27 @@ impl Reader<'_> {
         name: &mut String,
         path: PathBuf,
         place: Place,
-    ) -> Result<Kind, ArchiveError> {
+    ) -> Result<NodeKind, ArchiveError> {
         let unreadable = |error| InputError::unreadable(&path, &error);
         let found = path.symlink_metadata().map_err(unreadable)?;
         Ok(
             if is_clutter(name) || self.apart.contains(&(found.dev(), found.ino())) {
-                Kind::Clutter
+                NodeKind::Clutter
             } else if place.depth > MOST_DEPTH {
-                Kind::Unusable(format!("it lies more than {MOST_DEPTH} folders deep"))
+                NodeKind::Unusable(format!("it lies more than {MOST_DEPTH} folders deep"))
             } else if found.is_symlink() {
                 let target = path.read_link().map_err(unreadable)?;
                 let target = decode(target.as_os_str().as_encoded_bytes(), self.encoding);
-                Kind::Link(target.text.into_owned())
+                NodeKind::Link(target.text.into_owned())
             } else if found.is_dir() {
-                Kind::Folder(self.folder(&path, place)?)
+                NodeKind::Folder(self.folder(&path, place)?)
             } else if !found.is_file() {
-                Kind::Unusable("it is not a regular file".into())
+                NodeKind::Unusable("it is not a regular file".into())
             } else if let Some(stem) = zip_stem(name) {
                 name.truncate(stem.len());
-                Kind::Folder(self.own_zip(&path, found.len(), place)?)
+                NodeKind::Folder(self.own_zip(&path, found.len(), place)?)
             } else {
-                Kind::File(path)
+                NodeKind::File(path)
             },
         )
     }
@@ -260,7 +260,7 @@ impl Reader<'_> {
     fn zip(&mut self, path: &Path, place: Place) -> Result<Vec<Node>, ArchiveError> {
         self.zips += 1;
         let folder = self.scratch.join(format!("zip-{}", self.zips));
-        let options = Options {
+        let options = UnpackOptions {
             most_bytes: self.bytes_left,
             is_hollow: is_clutter,
             encoding: self.encoding,
@@ -274,11 +274,11 @@ impl Reader<'_> {
         let links = unpacked
             .links
             .into_iter()
-            .map(|l| (l.name, Kind::Link(l.target)));
+            .map(|l| (l.name, NodeKind::Link(l.target)));
         let skipped = unpacked
             .skipped
             .into_iter()
-            .map(|s| (s.name, Kind::Unusable(s.reason)));
+            .map(|s| (s.name, NodeKind::Unusable(s.reason)));
         for (name, kind) in links.chain(skipped) {
             insert(&mut nodes, place.shown, &name, kind, 0);
         }
@@ -292,7 +292,7 @@ pub fn zip_stem(name: &str) -> Option<&str> {
 }
 
 /// Puts an entry that was not unpacked where its name says, so that its owner is known.
-fn insert(nodes: &mut Vec<Node>, parent: &str, name: &str, kind: Kind, depth: usize) {
+fn insert(nodes: &mut Vec<Node>, parent: &str, name: &str, kind: NodeKind, depth: usize) {
     let node = |name: &str, kind| Node {
         name: name.to_owned(),
         shown: joined(parent, name),
@@ -307,10 +307,10 @@ fn insert(nodes: &mut Vec<Node>, parent: &str, name: &str, kind: Kind, depth: us
     // Entries come folder by folder, so the last one is most often it.
     let known = nodes.iter().rposition(|n| n.is_folder() && n.name == first);
     let place = known.unwrap_or_else(|| {
-        nodes.push(node(first, Kind::Folder(Vec::new())));
+        nodes.push(node(first, NodeKind::Folder(Vec::new())));
         nodes.len() - 1
     });
-    if let Kind::Folder(children) = &mut nodes[place].kind {
+    if let NodeKind::Folder(children) = &mut nodes[place].kind {
         insert(children, &joined(parent, first), rest, kind, depth + 1);
     }
 }

@@ -1,13 +1,13 @@
 //! Folders and zips that only wrap the contestants' own.
 
 use super::claims::{claim, is_anonymous, is_moodle};
-use super::context::Context;
+use super::context::IntakeContext;
 use super::tree::Node;
 
 /// The contestants' level; what lay beside the wrappers goes to `aside`.
 pub fn unwrap<'a>(
     mut nodes: &'a [Node],
-    context: &Context,
+    context: &IntakeContext,
     aside: &mut Vec<&'a Node>,
 ) -> &'a [Node] {
     while let Some(only) = sole_holder(nodes, context) {
@@ -23,7 +23,7 @@ pub fn unwrap<'a>(
 }
 
 /// The one folder that holds all the work, if there is one.
-pub fn sole_holder<'a>(nodes: &'a [Node], context: &Context) -> Option<&'a Node> {
+pub fn sole_holder<'a>(nodes: &'a [Node], context: &IntakeContext) -> Option<&'a Node> {
     let mut holders = nodes
         .iter()
         .filter(|node| is_moodle(node) || context.holds_source(node));
@@ -32,7 +32,7 @@ pub fn sole_holder<'a>(nodes: &'a [Node], context: &Context) -> Option<&'a Node>
 }
 
 /// One of several Moodle downloads, such as one for each class.
-pub fn is_moodle_download(node: &Node, context: &Context) -> bool {
+pub fn is_moodle_download(node: &Node, context: &IntakeContext) -> bool {
     let (moodle, others): (Vec<&Node>, _) =
         node.children().iter().partition(|child| is_moodle(child));
     let work = others.iter().filter(|other| context.holds_source(other));
@@ -40,7 +40,7 @@ pub fn is_moodle_download(node: &Node, context: &Context) -> bool {
 }
 
 /// Zero if it looks more like the folder of a lone contestant.
-fn contestants_in(folder: &Node, context: &Context) -> usize {
+fn contestants_in(folder: &Node, context: &IntakeContext) -> usize {
     let bare_problem = |node: &Node| {
         let stem = match node.is_folder() {
             true => &node.name,

@@ -12,7 +12,7 @@ const FIRST_BATCH: usize = 16;
 /// Batches out at once for each worker slot: one to run, and one ready for when that ends.
 const BATCHES_PER_SLOT: usize = 2;
 
-pub struct Plan<'a> {
+pub struct BatchPlanner<'a> {
     /// The jobs that wait here, on the grader.
     jobs: &'a JobQueue,
     isolation: Isolation,
@@ -28,7 +28,7 @@ pub struct Shipment {
     pub jobs: Vec<TakenJob>,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> BatchPlanner<'a> {
     pub fn new(jobs: &'a JobQueue, isolation: Isolation) -> Self {
         Self {
             jobs,

@@ -42,12 +42,12 @@ pub struct Profile {
     /// By language id: stands for the toolchain, the isolation and the judge's build.
     pub toolchains: BTreeMap<String, Digest>,
     /// Why it takes no jobs for now, or none in some languages.
-    pub faults: Vec<Fault>,
+    pub faults: Vec<WorkerFault>,
 }
 
 /// Something wrong with a worker's machine.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Fault {
+pub struct WorkerFault {
     /// The language whose toolchain is broken; `None` if no job can run.
     pub language: Option<String>,
     pub why: String,
@@ -100,9 +100,9 @@ pub enum Rest {
     /// Their files could not be had.
     Undelivered(String),
     /// The worker's machine can't be trusted with them.
-    Unfit(Fault),
+    Unfit(WorkerFault),
     /// One of them met a limit that the worker inherited. Other jobs may not.
-    Limited(Fault),
+    Limited(WorkerFault),
     /// The server had no room for their results.
     NoRoom(String),
 }
@@ -145,7 +145,7 @@ impl Profile {
     }
 
     /// What keeps it from serving the queue for now.
-    pub fn fault(&self, queue: &Queue) -> Option<&Fault> {
+    pub fn fault(&self, queue: &Queue) -> Option<&WorkerFault> {
         let concerns = |id: &String| queue.languages.contains(id);
         let mut faults = self.faults.iter();
         faults.find(|fault| fault.language.as_ref().is_none_or(concerns))
@@ -170,7 +170,7 @@ impl Profile {
     }
 
     /// Adds the fault, unless one with the same reach is known.
-    pub fn add_fault(&mut self, fault: &Fault) -> bool {
+    pub fn add_fault(&mut self, fault: &WorkerFault) -> bool {
         let is_new = self
             .faults
             .iter()
@@ -187,7 +187,7 @@ impl Reply {
     }
 }
 
-impl Fault {
+impl WorkerFault {
     /// Short enough for a profile to stay one small message.
     const LONGEST_WHY: usize = 400;
 

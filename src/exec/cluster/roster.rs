@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use super::Notify;
-use super::protocol::{Fault, Greeting, Profile, Queue, VERSION};
+use super::protocol::{Greeting, Profile, Queue, VERSION, WorkerFault};
 use crate::model::{Digest, Isolation};
 use crate::text::one_line;
 
@@ -46,7 +46,7 @@ impl Roster {
     }
 
     /// It holds until the worker's next answer to a hello.
-    pub fn note_fault(&mut self, worker: Digest, fault: &Fault, notify: &Notify) {
+    pub fn note_fault(&mut self, worker: Digest, fault: &WorkerFault, notify: &Notify) {
         if let Some((profile, _)) = self.workers.get_mut(&worker) {
             profile.add_fault(fault);
             if self.told.insert((worker, fault.language.clone())) {

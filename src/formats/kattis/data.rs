@@ -16,22 +16,22 @@ const GENERATE_FIRST: &str =
 const MODERN_FILE: &str = "test_group.yaml";
 const LEGACY_FILE: &str = "testdata.yaml";
 
-pub struct Folder {
+pub struct DataFolder {
     /// Its path under `data/`.
     pub name: String,
     pub settings: Yaml,
     /// The name of its settings file, if it has one.
     pub settings_file: Option<&'static str>,
     /// By base name, compared as strings; a test comes before the folder of its name.
-    entries: BTreeMap<(String, bool), Entry>,
+    entries: BTreeMap<(String, bool), DataEntry>,
 }
 
-pub enum Entry {
-    Test(Case),
-    Folder(Folder),
+pub enum DataEntry {
+    Test(DataTest),
+    Folder(DataFolder),
 }
 
-pub struct Case {
+pub struct DataTest {
     /// Its path under `data/`, without the extension.
     pub name: String,
     pub input: PathBuf,
@@ -39,9 +39,9 @@ pub struct Case {
 }
 
 /// The folders that hold tests, `data/` being the root.
-pub fn read(package: &Package, warnings: &mut Vec<String>) -> Result<Folder, InputError> {
+pub fn read(package: &Package, warnings: &mut Vec<String>) -> Result<DataFolder, InputError> {
     let data = package.folder.join("data");
-    let mut root = Folder::open(package, "")?;
+    let mut root = DataFolder::open(package, "")?;
     let mut orphans = Vec::new();
     for part in ["sample", "secret"]
         .into_iter()
@@ -84,7 +84,7 @@ fn pair_up(
     part: &str,
     files: &[Listed],
     orphans: &mut Vec<String>,
-) -> Result<Vec<Case>, InputError> {
+) -> Result<Vec<DataTest>, InputError> {
     let names: HashSet<&str> = files.iter().map(|file| file.name.as_str()).collect();
     let mut cases = Vec::new();
     for Listed { name, path } in files {
@@ -106,7 +106,7 @@ fn pair_up(
                     .iter()
                     .chain([path])
                     .try_for_each(|path| require_file(path))?;
-                cases.push(Case {
+                cases.push(DataTest {
                     name: format!("{part}/{base}"),
                     input: path.clone(),
                     answer,
@@ -118,7 +118,7 @@ fn pair_up(
     Ok(cases)
 }
 
-impl Folder {
+impl DataFolder {
     fn open(package: &Package, name: &str) -> Result<Self, InputError> {
         let path = package.folder.join("data").join(name);
         let exists = |file: &&str| path.join(file).exists();
@@ -133,23 +133,28 @@ impl Folder {
     }
 
     /// `depth` parts of the case's name lead to this folder.
-    fn insert(&mut self, package: &Package, case: Case, depth: usize) -> Result<(), InputError> {
+    fn insert(
+        &mut self,
+        package: &Package,
+        case: DataTest,
+        depth: usize,
+    ) -> Result<(), InputError> {
         let mut parts = case.name.split('/').skip(depth);
         let key = (
             parts.next().unwrap_or_default().to_owned(),
             parts.next().is_some(),
         );
         if !key.1 {
-            self.entries.insert(key, Entry::Test(case));
+            self.entries.insert(key, DataEntry::Test(case));
             return Ok(());
         }
         if !self.entries.contains_key(&key) {
             let name = Path::new(&self.name).join(&key.0);
             let inner = Self::open(package, &name.to_string_lossy())?;
-            self.entries.insert(key.clone(), Entry::Folder(inner));
+            self.entries.insert(key.clone(), DataEntry::Folder(inner));
         }
         match self.entries.get_mut(&key) {
-            Some(Entry::Folder(inner)) => inner.insert(package, case, depth + 1),
+            Some(DataEntry::Folder(inner)) => inner.insert(package, case, depth + 1),
             _ => Ok(()),
         }
     }
@@ -160,14 +165,14 @@ impl Folder {
             .try_for_each(|inner| inner.warn_of_keys(warnings))
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+    pub fn entries(&self) -> impl Iterator<Item = &DataEntry> {
         self.entries.values()
     }
 
     pub fn folders(&self) -> impl Iterator<Item = &Self> {
         self.entries().filter_map(|entry| match entry {
-            Entry::Folder(folder) => Some(folder),
-            Entry::Test(_) => None,
+            DataEntry::Folder(folder) => Some(folder),
+            DataEntry::Test(_) => None,
         })
     }
 

@@ -31,14 +31,14 @@ const KEYS: [&str; 9] = [
     "model_solution",
 ];
 
-pub struct Rules<'a> {
+pub struct ExpectationRules<'a> {
     package: &'a Package<'a>,
     by_pattern: Vec<(GlobMatcher, &'a Yaml)>,
     /// Every test's verdict is bound by the folder, and not only the final one.
     strict: bool,
 }
 
-impl<'a> Rules<'a> {
+impl<'a> ExpectationRules<'a> {
     pub fn new(package: &'a Package, yaml: &'a Yaml) -> Result<Self, InputError> {
         let rule = |node: &'a Yaml| Ok((pattern(node)?, node));
         let by_pattern = yaml

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::data::{Entry, Folder};
+use super::data::{DataEntry, DataFolder};
 use super::grader;
 use super::package::Package;
 use super::settings::Inherited;
@@ -34,7 +34,7 @@ const FLAGS: [(&str, Flag); 10] = [
     ("ignore_sample", Flag::IgnoreSample),
 ];
 
-pub fn add(package: &Package, data: &Folder, problem: &mut Problem) -> Result<(), InputError> {
+pub fn add(package: &Package, data: &DataFolder, problem: &mut Problem) -> Result<(), InputError> {
     let root = Inherited {
         own: &data.settings,
         outer: None,
@@ -55,7 +55,7 @@ fn overriding<'a>(package: &'a Package, key: &str) -> Option<&'a Yaml> {
 
 fn group(
     package: &Package,
-    folder: &Folder,
+    folder: &DataFolder,
     inherited: Inherited,
     problem: &mut Problem,
 ) -> Result<Group, InputError> {
@@ -87,13 +87,13 @@ fn group(
     let mut maxima = Vec::new();
     for entry in folder.entries() {
         group.members.push(match entry {
-            Entry::Test(case) => {
+            DataEntry::Test(case) => {
                 maxima.push(
                     (base.scale != Scale::Unbounded).then_some(points.max(base.reject_points)),
                 );
                 Member::Test(inherited.add_test(package, case, &shared, points, problem)?)
             }
-            Entry::Folder(inner) => {
+            DataEntry::Folder(inner) => {
                 let mut inner =
                     self::group(package, inner, inherited.with(&inner.settings), problem)?;
                 inner.uncounted = (ignores_sample || by_group) && inner.name == "sample";

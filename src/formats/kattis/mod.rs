@@ -22,7 +22,7 @@ use std::path::Path;
 use self::metadata::{Metadata, Version};
 use self::package::Package;
 use super::common::{self, Loader};
-use super::languages::Languages;
+use super::languages::LanguageNames;
 use super::unsupported::Unsupported;
 use crate::model::{Member, Problem};
 use crate::text::InputError;
@@ -35,7 +35,7 @@ pub fn detect(folder: &Path) -> bool {
 }
 
 pub fn load(folder: &Path, loader: &Loader) -> Result<Problem, InputError> {
-    let (languages, reader) = (Languages(loader.languages), &loader.reader);
+    let (languages, reader) = (LanguageNames(loader.languages), &loader.reader);
     let metadata = Metadata::read(folder, reader)?;
     let package = Package {
         folder,

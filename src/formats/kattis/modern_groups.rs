@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::data::{Entry, Folder};
+use super::data::{DataEntry, DataFolder};
 use super::metadata::Version;
 use super::package::Package;
 use super::settings::Inherited;
@@ -29,7 +29,7 @@ const AGGREGATIONS: [(&str, Aggregation); 3] = [
     ("min", Aggregation::Min),
 ];
 
-pub fn add(package: &Package, data: &Folder, problem: &mut Problem) -> Result<(), InputError> {
+pub fn add(package: &Package, data: &DataFolder, problem: &mut Problem) -> Result<(), InputError> {
     let root = Inherited {
         own: &data.settings,
         outer: None,
@@ -60,7 +60,7 @@ struct Loader<'a> {
 }
 
 impl Loader<'_> {
-    fn unscored(&mut self, folder: &Folder, inherited: Inherited) -> Result<Group, InputError> {
+    fn unscored(&mut self, folder: &DataFolder, inherited: Inherited) -> Result<Group, InputError> {
         self.finished.insert(folder.name.clone());
         Ok(Group {
             name: folder.name.clone(),
@@ -73,7 +73,7 @@ impl Loader<'_> {
     /// The maximum and the aggregation serve where the folder states none.
     fn group(
         &mut self,
-        folder: &Folder,
+        folder: &DataFolder,
         inherited: Inherited,
         usual_max: Option<Points>,
         usual: Aggregation,
@@ -118,16 +118,17 @@ impl Loader<'_> {
         Ok(group)
     }
 
-    fn holds_groups(&self, folder: &Folder) -> bool {
+    fn holds_groups(&self, folder: &DataFolder) -> bool {
         let is_draft = self.package.metadata.version == Version::Draft;
-        let is_group =
-            |inner: &Folder| inner.settings_file.is_some() || is_draft && folder.name == "secret";
+        let is_group = |inner: &DataFolder| {
+            inner.settings_file.is_some() || is_draft && folder.name == "secret"
+        };
         folder.folders().any(is_group)
     }
 
     fn subgroups(
         &mut self,
-        folder: &Folder,
+        folder: &DataFolder,
         inherited: Inherited,
         parent: &Group,
     ) -> Result<Vec<Member>, InputError> {
@@ -135,12 +136,12 @@ impl Loader<'_> {
             Version::Modern => None,
             Version::Legacy | Version::Draft => unclaimed_share(folder, parent)?,
         };
-        let member = |entry: &Entry| match entry {
-            Entry::Test(case) => Err(InputError::new(
+        let member = |entry: &DataEntry| match entry {
+            DataEntry::Test(case) => Err(InputError::new(
                 &case.input,
                 "a folder that holds groups can't hold tests too",
             )),
-            Entry::Folder(inner) => {
+            DataEntry::Folder(inner) => {
                 let inherited = inherited.with(&inner.settings);
                 self.group(inner, inherited, usual_max, Aggregation::AllOrNothing)
                     .map(Member::Group)
@@ -152,7 +153,7 @@ impl Loader<'_> {
     /// The folder's tests at any depth.
     fn tests(
         &mut self,
-        folder: &Folder,
+        folder: &DataFolder,
         inherited: Inherited,
         points: Points,
         scale: Scale,
@@ -163,20 +164,20 @@ impl Loader<'_> {
         };
         let shared = Arc::new(inherited.resolve(self.package, self.problem, &base)?);
         // Whole paths are compared, so `a-b` comes before `a/b`.
-        let mut entries: Vec<&Entry> = folder.entries().collect();
+        let mut entries: Vec<&DataEntry> = folder.entries().collect();
         entries.sort_by_cached_key(|entry| match entry {
-            Entry::Test(case) => case.name.clone(),
-            Entry::Folder(inner) => format!("{}/", inner.name),
+            DataEntry::Test(case) => case.name.clone(),
+            DataEntry::Folder(inner) => format!("{}/", inner.name),
         });
         let mut members = Vec::new();
         for entry in entries {
             match entry {
-                Entry::Test(case) => {
+                DataEntry::Test(case) => {
                     let index =
                         inherited.add_test(self.package, case, &shared, points, self.problem)?;
                     members.push(Member::Test(index));
                 }
-                Entry::Folder(inner) => members.extend(self.tests(
+                DataEntry::Folder(inner) => members.extend(self.tests(
                     inner,
                     inherited.with(&inner.settings),
                     points,
@@ -211,7 +212,7 @@ fn max_score(node: &Yaml) -> Result<Option<Points>, InputError> {
 }
 
 /// In the drafts, the groups that state no score share what the others leave.
-fn unclaimed_share(folder: &Folder, parent: &Group) -> Result<Option<Points>, InputError> {
+fn unclaimed_share(folder: &DataFolder, parent: &Group) -> Result<Option<Points>, InputError> {
     let (Some(mut left), Aggregation::Sum) = (parent.max_points, parent.aggregation) else {
         return Ok(parent.max_points);
     };
@@ -225,10 +226,10 @@ fn unclaimed_share(folder: &Folder, parent: &Group) -> Result<Option<Points>, In
     Ok(Some(left.max(Points::ZERO).split(sharers)))
 }
 
-fn count_tests(folder: &Folder) -> usize {
-    let count = |entry: &Entry| match entry {
-        Entry::Test(_) => 1,
-        Entry::Folder(inner) => count_tests(inner),
+fn count_tests(folder: &DataFolder) -> usize {
+    let count = |entry: &DataEntry| match entry {
+        DataEntry::Test(_) => 1,
+        DataEntry::Folder(inner) => count_tests(inner),
     };
     folder.entries().map(count).sum()
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::super::languages::Languages;
+use super::super::languages::LanguageNames;
 use super::metadata::Metadata;
 use crate::text::TextReader;
 
@@ -10,6 +10,6 @@ use crate::text::TextReader;
 pub struct Package<'a> {
     pub folder: &'a Path,
     pub metadata: Metadata,
-    pub languages: Languages<'a>,
+    pub languages: LanguageNames<'a>,
     pub reader: &'a TextReader,
 }

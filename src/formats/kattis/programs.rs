@@ -9,7 +9,7 @@ use super::package::Package;
 use super::metadata::{self, Version};
 use super::settings::default_validator;
 use crate::formats::common::left_out;
-use crate::formats::languages::{LACKING, Languages, is_header, is_python2};
+use crate::formats::languages::{LACKING, LanguageNames, is_header, is_python2};
 use crate::formats::listing::{
     Listed, entries_of, extension, files_under, named_files, program_text, relative, stem,
 };
@@ -38,7 +38,7 @@ pub fn files_of(program: &Path) -> Result<Vec<PathBuf>, InputError> {
 }
 
 /// The language that most of the files are in, if the judge has it.
-pub fn language_of<'a>(files: &[PathBuf], languages: Languages<'a>) -> Option<&'a str> {
+pub fn language_of<'a>(files: &[PathBuf], languages: LanguageNames<'a>) -> Option<&'a str> {
     let sources = files.iter().filter(|file| !is_header(file));
     let ids: Vec<&str> = sources
         .clone()

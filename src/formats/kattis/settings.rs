@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::data::Case;
+use super::data::DataTest;
 use super::package::Package;
 use super::yaml::{Yaml, words_of};
 use crate::formats::listing::named_files;
@@ -64,7 +64,7 @@ impl<'a> Inherited<'a> {
     pub fn add_test(
         &self,
         package: &Package,
-        case: &Case,
+        case: &DataTest,
         shared: &Arc<TestSettings>,
         points: Points,
         problem: &mut Problem,

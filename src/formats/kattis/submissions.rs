@@ -1,6 +1,6 @@
 //! The authors' solutions under `submissions/`.
 
-use super::expectations::Rules;
+use super::expectations::ExpectationRules;
 use super::filed::Filed;
 use super::package::Package;
 use super::programs::{files_of, language_id, language_of, programs_in};
@@ -15,7 +15,7 @@ use crate::text::InputError;
 pub fn add(package: &Package, problem: &mut Problem) -> Result<Vec<(usize, Scope)>, InputError> {
     let root = package.folder.join("submissions");
     let yaml = Yaml::read(&root.join("submissions.yaml"), package.reader, &[])?;
-    let rules = Rules::new(package, &yaml)?;
+    let rules = ExpectationRules::new(package, &yaml)?;
     let (mut lacking, mut unfiled) = (Vec::new(), Vec::new());
     let mut bounds = Vec::new();
     for folder in programs_in(&root)? {

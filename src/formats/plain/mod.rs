@@ -5,7 +5,7 @@ mod naming;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use self::naming::{NAMELESS, Role, classify, is_number};
+use self::naming::{FileRole, NAMELESS, classify, is_number};
 use super::common::FULL_MARKS;
 use super::common::{Loader, blank_problem};
 use super::listing::{Listed, files_under, require_file};
@@ -23,7 +23,7 @@ pub struct FoundTest {
 }
 
 /// The files that claim one test, by role.
-type Claims<'a> = BTreeMap<Role, Vec<&'a Listed>>;
+type Claims<'a> = BTreeMap<FileRole, Vec<&'a Listed>>;
 
 /// The tests at any depth under `folder`, in natural order. Other files are passed over.
 pub fn find_tests(folder: &Path) -> Result<Vec<FoundTest>, InputError> {
@@ -35,10 +35,10 @@ fn pair_up(files: &[Listed]) -> Result<Vec<FoundTest>, InputError> {
     let alone = claimed.len() == 1;
     let mut tests = Vec::new();
     for (name, claims) in claimed {
-        let input = first_of(&claims, [Role::Input, Role::Unmarked], &name);
-        let answer = first_of(&claims, [Role::Answer, Role::Output], &name)?;
+        let input = first_of(&claims, [FileRole::Input, FileRole::Unmarked], &name);
+        let answer = first_of(&claims, [FileRole::Answer, FileRole::Output], &name)?;
         let numbered = name.rsplit('/').next().is_some_and(is_number);
-        if answer.is_none() && !numbered && !claims.contains_key(&Role::Input) {
+        if answer.is_none() && !numbered && !claims.contains_key(&FileRole::Input) {
             continue;
         }
         match (input?, answer) {
@@ -75,7 +75,7 @@ fn claims_by_test(files: &[Listed]) -> BTreeMap<String, Claims<'_>> {
     let mut spellings = HashMap::new();
     for (file, (mut name, role)) in files {
         let known = spellings.entry(name.to_lowercase()).or_insert(name.clone());
-        if role >= Role::Answer && !tests.contains_key(&name) {
+        if role >= FileRole::Answer && !tests.contains_key(&name) {
             name.clone_from(known);
         }
         let claims = tests.entry(name).or_default();
@@ -84,7 +84,11 @@ fn claims_by_test(files: &[Listed]) -> BTreeMap<String, Claims<'_>> {
     tests
 }
 
-fn first_of(claims: &Claims, roles: [Role; 2], test: &str) -> Result<Option<PathBuf>, InputError> {
+fn first_of(
+    claims: &Claims,
+    roles: [FileRole; 2],
+    test: &str,
+) -> Result<Option<PathBuf>, InputError> {
     let files = roles.iter().find_map(|role| claims.get(role));
     match files.map(Vec::as_slice).unwrap_or_default() {
         [first, second, ..] => {

@@ -2,7 +2,7 @@
 
 /// In order of preference, among a test's inputs and among its answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
+pub enum FileRole {
     Input,
     /// `01` or `a.txt`: an input if nothing else is, and it has an answer or is a number.
     Unmarked,
@@ -16,29 +16,29 @@ pub const NAMELESS: &str = "test";
 const SEPARATORS: [char; 4] = ['.', '_', '-', ' '];
 
 /// Words that mark a folder, a part of a name, or an extension. Longer ones come first.
-const WORDS: [(&str, Role); 11] = [
-    ("inputs", Role::Input),
-    ("input", Role::Input),
-    ("inp", Role::Input),
-    ("in", Role::Input),
-    ("answers", Role::Answer),
-    ("answer", Role::Answer),
-    ("ans", Role::Answer),
-    ("expected", Role::Answer),
-    ("outputs", Role::Output),
-    ("output", Role::Output),
-    ("out", Role::Output),
+const WORDS: [(&str, FileRole); 11] = [
+    ("inputs", FileRole::Input),
+    ("input", FileRole::Input),
+    ("inp", FileRole::Input),
+    ("in", FileRole::Input),
+    ("answers", FileRole::Answer),
+    ("answer", FileRole::Answer),
+    ("ans", FileRole::Answer),
+    ("expected", FileRole::Answer),
+    ("outputs", FileRole::Output),
+    ("output", FileRole::Output),
+    ("out", FileRole::Output),
 ];
 
-const EXTENSIONS: [(&str, Role); 4] = [
-    ("dat", Role::Input),
-    ("a", Role::Answer),
-    ("ok", Role::Answer),
-    ("sol", Role::Output),
+const EXTENSIONS: [(&str, FileRole); 4] = [
+    ("dat", FileRole::Input),
+    ("a", FileRole::Answer),
+    ("ok", FileRole::Answer),
+    ("sol", FileRole::Output),
 ];
 
 /// The test's name and the file's role, or `None` for a file that is no part of a test.
-pub fn classify(relative: &str) -> Option<(String, Role)> {
+pub fn classify(relative: &str) -> Option<(String, FileRole)> {
     let mut parts: Vec<&str> = relative.split('/').collect();
     let file = parts.pop()?;
     let marked = parts
@@ -48,7 +48,7 @@ pub fn classify(relative: &str) -> Option<(String, Role)> {
     let (stem, own_role) = classify_file(file)?;
     let role = match (own_role, folder_role) {
         // `output/1.dat` is no input.
-        (Role::Unmarked | Role::Input, Some(role)) => role,
+        (FileRole::Unmarked | FileRole::Input, Some(role)) => role,
         (role, _) => role,
     };
     if !stem.is_empty() {
@@ -60,7 +60,7 @@ pub fn classify(relative: &str) -> Option<(String, Role)> {
     }
 }
 
-fn classify_file(file: &str) -> Option<(&str, Role)> {
+fn classify_file(file: &str) -> Option<(&str, FileRole)> {
     // Notepad saves `1.in` as `1.in.txt`.
     let file = match file.rsplit_once('.') {
         Some((stem, extension)) if extension.eq_ignore_ascii_case("txt") => stem,
@@ -78,11 +78,11 @@ fn classify_file(file: &str) -> Option<(&str, Role)> {
             return None;
         }
     }
-    Some(without_word(file).unwrap_or((file, Role::Unmarked)))
+    Some(without_word(file).unwrap_or((file, FileRole::Unmarked)))
 }
 
 /// Takes the word out of `input1`, `output_a` or `1-in`, but not out of `index` or `main`.
-fn without_word(stem: &str) -> Option<(&str, Role)> {
+fn without_word(stem: &str) -> Option<(&str, FileRole)> {
     let apart = |next: Option<char>| next.is_none_or(|c| !c.is_alphabetic());
     WORDS.into_iter().find_map(|(word, role)| {
         let leading = stem
@@ -97,7 +97,7 @@ fn without_word(stem: &str) -> Option<(&str, Role)> {
     })
 }
 
-fn look_up(table: &[(&str, Role)], word: &str) -> Option<Role> {
+fn look_up(table: &[(&str, FileRole)], word: &str) -> Option<FileRole> {
     let found = table.iter().find(|row| row.0.eq_ignore_ascii_case(word));
     found.map(|(_, role)| *role)
 }

@@ -13,7 +13,7 @@ pub use self::xml::DESCRIPTOR;
 use self::xml::Element;
 use super::common::left_out;
 use super::common::{Loader, blank_problem};
-use super::languages::{LACKING, Languages};
+use super::languages::{LACKING, LanguageNames};
 use super::listing::{LARGEST_TEXT, relative, stem};
 use crate::model::{Checker, Io, Jury, Limits, Passes, Problem, Protocol, Source, Validator};
 use crate::text::{InputError, units};
@@ -40,7 +40,7 @@ pub fn load(folder: &Path, loader: &Loader) -> Result<Problem, InputError> {
     problem.allows_crlf = true;
     problem.title = title(root).map_or(problem.title, Into::into);
     let testset = main_testset(judging, &mut problem)?;
-    let programs = Programs::new(root, Languages(loader.languages))?;
+    let programs = Programs::new(root, LanguageNames(loader.languages))?;
     problem.rules.limits = limits(testset, loader.limits)?;
     problem.rules.jury_limits.time = JURY_TIME;
     add_jury(root, &programs, &mut problem)?;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::xml::Element;
-use crate::formats::languages::{LACKING, Languages, is_header};
+use crate::formats::languages::{LACKING, LanguageNames, is_header};
 use crate::formats::listing::{entries_of, extension, program_text, require_file, stem};
 use crate::model::{Overlay, Source};
 use crate::text::InputError;
@@ -20,7 +20,7 @@ fn windows_formats() -> Arc<[(String, String)]> {
 
 pub struct Programs<'a> {
     root: Element<'a>,
-    languages: Languages<'a>,
+    languages: LanguageNames<'a>,
     /// The files that a source may name.
     resources: Vec<PathBuf>,
 }
@@ -31,7 +31,7 @@ pub fn path_of(owner: Element) -> Result<PathBuf, InputError> {
 }
 
 impl<'a> Programs<'a> {
-    pub fn new(root: Element<'a>, languages: Languages<'a>) -> Result<Self, InputError> {
+    pub fn new(root: Element<'a>, languages: LanguageNames<'a>) -> Result<Self, InputError> {
         let mut resources = Vec::new();
         for file in root.all("files/resources/file") {
             resources.push(file.locate(file.require("path")?)?);

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 
 use crate::model::{Points, Standing, Standings};
-use crate::report::standings::{self, Entry};
+use crate::report::standings::{self, StandingsEntry};
 use crate::text::{one_line, shorten};
 
 /// Without it Excel reads the file in the system's code page.
@@ -41,8 +41,8 @@ fn row(standings: &Standings, row: &Standing) -> Vec<Value> {
             .map(Value::Number),
     );
     for cell in &row.cells {
-        values.push(match Entry::of(standings, cell.as_ref()) {
-            Entry::Number(points) => Value::Number(points),
+        values.push(match StandingsEntry::of(standings, cell.as_ref()) {
+            StandingsEntry::Number(points) => Value::Number(points),
             other => text(&other.to_string()),
         });
     }

@@ -13,7 +13,7 @@ use std::io::{self, BufWriter, Write};
 use askama::Template;
 use overview::{Item, Notice, Table};
 use pane::Popover;
-use submission::{Context, Depth, Submission};
+use submission::{Depth, PageContext, SubmissionView};
 
 pub use self::overview::FEEDBACK_FOLDER;
 use super::{by_problem, standings, words};
@@ -36,7 +36,7 @@ struct Page<'a> {
     notices: Vec<Notice>,
     /// With their indices in the report.
     judgements: Vec<(usize, &'a Judgement)>,
-    context: Context<'a>,
+    context: PageContext<'a>,
 }
 
 impl Page<'_> {
@@ -46,9 +46,9 @@ impl Page<'_> {
     }
 
     /// Made one at a time, so that a large contest is never whole in memory.
-    fn submissions(&self) -> impl Iterator<Item = Submission> {
+    fn submissions(&self) -> impl Iterator<Item = SubmissionView> {
         let judgements = self.judgements.iter();
-        judgements.map(|(index, judgement)| Submission::of(*index, judgement, &self.context))
+        judgements.map(|(index, judgement)| SubmissionView::of(*index, judgement, &self.context))
     }
 
     fn popovers(&self) -> Vec<Popover> {
@@ -90,7 +90,7 @@ pub fn write_index(report: &Report, pages: &[String], out: &mut dyn Write) -> io
         interrupted: report.interrupted,
         tables,
         notices: overview::notices(report),
-        context: Context::new(report, &judgements, Audience::Jury, depth),
+        context: PageContext::new(report, &judgements, Audience::Jury, depth),
         judgements,
     };
     page.write(out)
@@ -138,7 +138,7 @@ impl<'a> FeedbackPages<'a> {
             interrupted: self.report.interrupted,
             tables: vec![Table::own_results(self.standings, row, self.report)],
             notices: notice.into_iter().collect(),
-            context: Context::new(self.report, &judgements, self.audience, Depth::EveryTest),
+            context: PageContext::new(self.report, &judgements, self.audience, Depth::EveryTest),
             judgements,
         };
         page.write(out)

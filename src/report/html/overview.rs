@@ -4,7 +4,7 @@ use super::plot::Bars;
 use crate::model::{
     self, ChangeKind, Judgement, LeftOut, Objective, Report, Severity, Standing, Standings, Verdict,
 };
-use crate::report::standings::{self, Entry};
+use crate::report::standings::{self, StandingsEntry};
 use crate::report::words;
 use crate::text::{one_line, printable, shorten};
 
@@ -125,14 +125,14 @@ impl Cell {
         let Some(cell) = cell else {
             return Self::default();
         };
-        let entry = Entry::of(standings, Some(cell));
+        let entry = StandingsEntry::of(standings, Some(cell));
         let key = match entry {
-            Entry::Number(points) => Some(points.to_f64()),
+            StandingsEntry::Number(points) => Some(points.to_f64()),
             // The earlier it was solved, the higher.
-            Entry::Attempts { solved, minute, .. } => {
+            StandingsEntry::Attempts { solved, minute, .. } => {
                 Some(f64::from(solved) * 1e9 - minute.unwrap_or(0) as f64)
             }
-            Entry::Empty | Entry::NoScore | Entry::NotJudged => None,
+            StandingsEntry::Empty | StandingsEntry::NoScore | StandingsEntry::NotJudged => None,
         };
         Self {
             key,

@@ -14,7 +14,7 @@ pub struct Pane {
     pub boards: Vec<Drawing>,
 }
 
-pub struct Pass {
+pub struct PassView {
     /// Set where several ran.
     pub heading: Option<String>,
     pub panes: Vec<Pane>,
@@ -78,7 +78,7 @@ impl Pane {
     }
 }
 
-impl Pass {
+impl PassView {
     pub fn all(evidence: &Evidence, usages: &[Usage], board: Option<Board>) -> Vec<Self> {
         let count = evidence.passes.len();
         let mut passes = Vec::new();

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::overview;
-use super::pane::{Pane, Pass, Popover, Window};
+use super::pane::{Pane, PassView, Popover, Window};
 use super::plot::Plot;
 use crate::model::{
     Audience, GroupScore, Judgement, Objective, Points, Preview, Report, TestRecord, Verdict,
@@ -24,7 +24,7 @@ pub enum Depth {
 }
 
 /// What a page's views have in common.
-pub struct Context<'a> {
+pub struct PageContext<'a> {
     report: &'a Report,
     audience: Audience,
     depth: Depth,
@@ -32,7 +32,7 @@ pub struct Context<'a> {
     attempts: HashMap<(&'a str, &'a str), Vec<usize>>,
 }
 
-pub struct Submission {
+pub struct SubmissionView {
     pub index: usize,
     pub title: String,
     pub verdict: Verdict,
@@ -65,12 +65,12 @@ pub struct Row {
     pub memory: String,
     pub message: String,
     pub popover: Option<String>,
-    pub passes: Vec<Pass>,
+    pub passes: Vec<PassView>,
     pub diff: Option<Window>,
     pub is_open: bool,
 }
 
-impl<'a> Context<'a> {
+impl<'a> PageContext<'a> {
     pub fn new(
         report: &'a Report,
         judgements: &[(usize, &'a Judgement)],
@@ -164,8 +164,8 @@ fn attempts_key(judgement: &Judgement) -> Option<(&str, &str)> {
     Some((judgement.contestant.as_ref()?, &judgement.problem.id))
 }
 
-impl Submission {
-    pub fn of(index: usize, judgement: &Judgement, context: &Context) -> Self {
+impl SubmissionView {
+    pub fn of(index: usize, judgement: &Judgement, context: &PageContext) -> Self {
         let is_jury = context.audience == Audience::Jury;
         let (title, subject) = match &judgement.contestant {
             Some(name) if is_jury => (one_line(name), Some(overview::name(judgement))),
@@ -247,7 +247,7 @@ fn remarks(judgement: &Judgement) -> Vec<(Verdict, String)> {
     remarks.into_iter().map(escaped).collect()
 }
 
-fn rows(judgement: &Judgement, context: &Context) -> Vec<Row> {
+fn rows(judgement: &Judgement, context: &PageContext) -> Vec<Row> {
     let mut rows = Vec::new();
     let mut is_first = true;
     for record in context.listed(judgement) {
@@ -257,7 +257,7 @@ fn rows(judgement: &Judgement, context: &Context) -> Vec<Row> {
         row.message = printable(result.message.trim_end());
         let has_room = is_first || context.depth == Depth::EveryTest;
         if let Some(evidence) = result.evidence().filter(|_| has_room) {
-            row.passes = Pass::all(evidence, &result.passes, judgement.problem.board);
+            row.passes = PassView::all(evidence, &result.passes, judgement.problem.board);
             row.diff = evidence.diff.as_ref().map(Window::of);
             row.is_open = std::mem::take(&mut is_first);
         }

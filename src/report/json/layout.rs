@@ -9,12 +9,12 @@ const SPREAD_LEVELS: usize = 4;
 const LINE_START: &[u8] = b"\n        ";
 
 #[derive(Default)]
-pub struct Layout {
+pub struct JsonFormatter {
     depth: usize,
     has_items: bool,
 }
 
-impl Layout {
+impl JsonFormatter {
     fn open(&mut self, out: &mut (impl Write + ?Sized), bracket: &[u8]) -> io::Result<()> {
         self.depth += 1;
         self.has_items = false;
@@ -40,7 +40,7 @@ impl Layout {
     }
 }
 
-impl Formatter for Layout {
+impl Formatter for JsonFormatter {
     fn begin_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
         self.open(out, b"[")
     }

@@ -18,7 +18,8 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 
 pub fn write_document(document: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
-    let mut json = serde_json::Serializer::with_formatter(&mut out, layout::Layout::default());
+    let mut json =
+        serde_json::Serializer::with_formatter(&mut out, layout::JsonFormatter::default());
     document.serialize(&mut json)?;
     writeln!(out)?;
     out.flush()

@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::style::{self, BOLD, DIM, DOUBTFUL, Field, PLAIN, paint};
 use crate::model::{Report, Standing, Standings};
-use crate::report::standings::{self, Entry};
+use crate::report::standings::{self, StandingsEntry};
 use crate::report::words;
 use crate::text::{one_line, shorten};
 
@@ -61,7 +61,7 @@ fn row(standings: &Standings, row: &Standing) -> Vec<Field> {
     fields.extend(row.cells.iter().map(|cell| match cell {
         Some(cell) => Field::right(
             style::of_verdict(standings::tone(cell)),
-            Entry::of(standings, Some(cell)),
+            StandingsEntry::of(standings, Some(cell)),
         ),
         None => Field::right(DIM, "·"),
     }));

@@ -15,8 +15,10 @@ use rustix::io::retry_on_intr;
 use super::handle::{End, News, Running, memory_file};
 use super::pauses::Pauses;
 use super::pipe::Pipe;
-use super::wire::{Order, Report, is_idle};
-use crate::sandbox::api::{Conversation, Dialogue, Limits, Outcome, Request, SandboxError, Side};
+use super::wire::{Order, RunReport, is_idle};
+use crate::sandbox::api::{
+    Conversation, Dialogue, Limits, Outcome, RunRequest, SandboxError, Side,
+};
 
 /// The longest that the judge sleeps, so that it notices a pause of its own.
 const TICK: Duration = Duration::from_millis(100);
@@ -25,7 +27,7 @@ const TICKS_TO_CATCH_UP: u32 = 5;
 
 struct Party<'a> {
     run: Running<'a>,
-    request: &'a Request<'a>,
+    request: &'a RunRequest<'a>,
     /// Carries what this party writes.
     pipe: Pipe,
     stderr: File,
@@ -60,9 +62,9 @@ struct Talk<'a> {
 
 pub fn converse<'a>(
     [first_run, second_run]: [Running<'a>; 2],
-    [first, second]: [&'a Request<'a>; 2],
+    [first, second]: [&'a RunRequest<'a>; 2],
     options: &'a Dialogue,
-) -> Result<(Conversation, [Report; 2]), SandboxError> {
+) -> Result<(Conversation, [RunReport; 2]), SandboxError> {
     let mut talk = Talk {
         first: Party::new(first_run, first, options, first.limits.output)?,
         second: Party::new(second_run, second, options, u64::MAX)?,
@@ -97,7 +99,7 @@ pub fn converse<'a>(
 impl<'a> Party<'a> {
     fn new(
         run: Running<'a>,
-        request: &'a Request,
+        request: &'a RunRequest,
         options: &Dialogue,
         most_bytes: u64,
     ) -> io::Result<Party<'a>> {
@@ -245,7 +247,7 @@ impl Talk<'_> {
         self.first.pipe.counted > self.first.request.limits.output
     }
 
-    fn conclude(self) -> io::Result<(Conversation, [Report; 2])> {
+    fn conclude(self) -> io::Result<(Conversation, [RunReport; 2])> {
         let (Some(mut first), Some(second)) = (self.first.end, self.second.end) else {
             return Err(io::Error::other("a conversation ended before its runs did"));
         };

@@ -24,7 +24,7 @@ pub struct Folder {
 
 /// What a name in a [`Folder`] stands for.
 #[derive(Debug)]
-pub enum Entry {
+pub enum FolderEntry {
     File(File),
     Missing,
     /// A symbolic link, or a path that leads through one.
@@ -56,10 +56,10 @@ impl Folder {
     }
 
     /// Opens a file for reading. Follows no link and never blocks.
-    pub fn open(&self, relative: &str) -> io::Result<Entry> {
+    pub fn open(&self, relative: &str) -> io::Result<FolderEntry> {
         let steps = steps(relative)?;
         let Some((name, parents)) = steps.split_last() else {
-            return Ok(Entry::Folder);
+            return Ok(FolderEntry::Folder);
         };
         match self.descend(parents)? {
             Ok(parent) => entry(parent.as_fd(), name),
@@ -73,13 +73,13 @@ impl Folder {
     }
 
     /// The folder at the end of `steps`, or what stands in the way.
-    fn descend(&self, steps: &[&OsStr]) -> io::Result<Result<OwnedFd, Entry>> {
+    fn descend(&self, steps: &[&OsStr]) -> io::Result<Result<OwnedFd, FolderEntry>> {
         let mut folder = self.top.try_clone()?;
         for step in steps {
             match entry(folder.as_fd(), step)? {
-                Entry::Folder => folder = open_folder(folder.as_fd(), *step)?,
-                Entry::Link => return Ok(Err(Entry::Link)),
-                _ => return Ok(Err(Entry::Missing)),
+                FolderEntry::Folder => folder = open_folder(folder.as_fd(), *step)?,
+                FolderEntry::Link => return Ok(Err(FolderEntry::Link)),
+                _ => return Ok(Err(FolderEntry::Missing)),
             }
         }
         Ok(Ok(folder))
@@ -105,19 +105,19 @@ fn os_str(name: &CStr) -> &OsStr {
     OsStr::from_bytes(name.to_bytes())
 }
 
-fn entry(parent: BorrowedFd, name: &OsStr) -> io::Result<Entry> {
+fn entry(parent: BorrowedFd, name: &OsStr) -> io::Result<FolderEntry> {
     let status = match statat(parent, name, AtFlags::SYMLINK_NOFOLLOW) {
-        Err(Errno::NOENT | Errno::NAMETOOLONG) => return Ok(Entry::Missing),
+        Err(Errno::NOENT | Errno::NAMETOOLONG) => return Ok(FolderEntry::Missing),
         other => other?,
     };
     Ok(match FileType::from_raw_mode(status.st_mode) {
         FileType::RegularFile => {
             let flags = OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
-            Entry::File(openat(parent, name, flags, Mode::empty())?.into())
+            FolderEntry::File(openat(parent, name, flags, Mode::empty())?.into())
         }
-        FileType::Directory => Entry::Folder,
-        FileType::Symlink => Entry::Link,
-        _ => Entry::Special,
+        FileType::Directory => FolderEntry::Folder,
+        FileType::Symlink => FolderEntry::Link,
+        _ => FolderEntry::Special,
     })
 }
 
@@ -126,11 +126,11 @@ fn copy_folder(source: BorrowedFd, destination: &Path) -> io::Result<()> {
     for name in list(source)? {
         let name = os_str(&name);
         match entry(source, name)? {
-            Entry::File(file) => copy_file(file, &destination.join(name))?,
-            Entry::Folder => {
+            FolderEntry::File(file) => copy_file(file, &destination.join(name))?,
+            FolderEntry::Folder => {
                 copy_folder(open_folder(source, name)?.as_fd(), &destination.join(name))?;
             }
-            Entry::Missing | Entry::Link | Entry::Special => {}
+            FolderEntry::Missing | FolderEntry::Link | FolderEntry::Special => {}
         }
     }
     Ok(())

@@ -16,9 +16,11 @@ use super::disk::copy_range;
 use super::fault::HEAR_FROM_A_SLOT;
 use super::folder::Folder;
 use super::scratch::{Leftover, Scratch};
-use super::sys::Context;
-use super::wire::{Channel, Launch, Notice, Order, Parcel, Report, SLOT_ARGUMENT, Setup, Tracing};
-use crate::sandbox::api::{Data, Finished, Limits, Placed, Request, SandboxError};
+use super::sys::WhileDoing;
+use super::wire::{
+    Channel, Launch, Notice, Order, Parcel, RunReport, SLOT_ARGUMENT, Setup, Tracing,
+};
+use crate::sandbox::api::{Data, Finished, Limits, Placed, RunRequest, SandboxError};
 
 /// A slot process. Dropping it ends the process and whatever runs in it.
 pub struct Slot {
@@ -91,7 +93,7 @@ pub enum News {
 
 /// What a slot says of a run that is over.
 pub struct End {
-    pub report: Report,
+    pub report: RunReport,
     folder: Option<Folder>,
 }
 
@@ -112,7 +114,7 @@ impl<'a> Running<'a> {
 
     pub fn launch(
         &self,
-        request: &Request,
+        request: &RunRequest,
         limits: Limits,
         stdio: [BorrowedFd; 3],
         converses: bool,
@@ -143,7 +145,7 @@ impl<'a> Running<'a> {
     }
 
     /// Blocks for the slot's next notice.
-    pub fn news(&self, request: &Request) -> Result<News, SandboxError> {
+    pub fn news(&self, request: &RunRequest) -> Result<News, SandboxError> {
         let (notice, mut files) = self.channel.receive().context(HEAR_FROM_A_SLOT)?;
         match notice {
             Notice::Ready | Notice::Waiting => Ok(News::Waiting),

@@ -13,10 +13,10 @@ use super::handle::{News, Running, Slot, memory_file, private_input};
 use super::inherited::inherited_limits;
 use super::scratch::Scratch;
 use super::sys;
-use super::wire::{Channel, Report, Setup, Tracing};
+use super::wire::{Channel, RunReport, Setup, Tracing};
 use crate::sandbox::api::{
-    Conversation, Data, Dialogue, Finished, Level, Limits, Outcome, Request, Sandbox, SandboxError,
-    Settings,
+    Conversation, Data, Dialogue, Finished, Level, Limits, Outcome, RunRequest, Sandbox,
+    SandboxError, Settings,
 };
 use crate::sandbox::cancellation::Cancellation;
 
@@ -97,7 +97,7 @@ impl Slots {
 
     /// Some hosts grant a namespace and then refuse what is done in it, so only a run is proof.
     fn try_out(&self) -> Result<(), SandboxError> {
-        let finished = self.run(&Request {
+        let finished = self.run(&RunRequest {
             command: ["/bin/sh", "-c", ": > probe"].map(String::from).to_vec(),
             env: Vec::new(),
             readable: &[],
@@ -141,10 +141,10 @@ impl Slots {
     /// Lends `N` slots to `work`. After a failure their state is unknown, so they are ended.
     fn with_slots<const N: usize, T>(
         &self,
-        requests: [&Request; N],
+        requests: [&RunRequest; N],
         tracing: Option<Tracing>,
-        work: impl FnOnce([Running; N]) -> Result<(T, [Report; N]), SandboxError>,
-    ) -> Result<(T, [Report; N]), SandboxError> {
+        work: impl FnOnce([Running; N]) -> Result<(T, [RunReport; N]), SandboxError>,
+    ) -> Result<(T, [RunReport; N]), SandboxError> {
         let cancellation = requests[0].cancellation;
         self.check_not_cancelled(cancellation)?;
         let slots = (0..N)
@@ -189,9 +189,9 @@ impl Slots {
 
     pub(super) fn run_once(
         &self,
-        request: &Request,
+        request: &RunRequest,
         tracing: Option<Tracing>,
-    ) -> Result<(Finished, [Report; 1]), SandboxError> {
+    ) -> Result<(Finished, [RunReport; 1]), SandboxError> {
         self.with_slots([request], tracing, |[run]| {
             let stdin = private_input(request.stdin)?;
             let (stdout, stderr) = (memory_file(c"stdout")?, memory_file(c"stderr")?);
@@ -208,10 +208,10 @@ impl Slots {
 
     pub(super) fn converse_once(
         &self,
-        requests: [&Request; 2],
+        requests: [&RunRequest; 2],
         options: &Dialogue,
         tracing: Option<Tracing>,
-    ) -> Result<(Conversation, [Report; 2]), SandboxError> {
+    ) -> Result<(Conversation, [RunReport; 2]), SandboxError> {
         self.with_slots(requests, tracing, |runs| converse(runs, requests, options))
     }
 

@@ -6,9 +6,9 @@
 use super::fault::Fault;
 use super::inherited::Rationed;
 use super::pool::Slots;
-use super::wire::{Report, Tracing};
+use super::wire::{RunReport, Tracing};
 use crate::sandbox::api::{
-    Conversation, Dialogue, Finished, Level, Limits, Outcome, Request, Sandbox, SandboxError,
+    Conversation, Dialogue, Finished, Level, Limits, Outcome, RunRequest, Sandbox, SandboxError,
 };
 
 const MOST_TRIES_IF_PAUSED: u32 = 6;
@@ -20,7 +20,7 @@ impl Sandbox for Slots {
         self.setup.level
     }
 
-    fn run(&self, request: &Request) -> Result<Finished, SandboxError> {
+    fn run(&self, request: &RunRequest) -> Result<Finished, SandboxError> {
         let (finished, [report]) = unpaused(|| self.run_once(request, None))?;
         let traced = Traced {
             slots: self,
@@ -48,8 +48,8 @@ impl Sandbox for Slots {
 
     fn converse(
         &self,
-        first: &Request,
-        second: &Request,
+        first: &RunRequest,
+        second: &RunRequest,
         options: &Dialogue,
     ) -> Result<Conversation, SandboxError> {
         let (direct, [report, _]) =
@@ -103,7 +103,7 @@ impl Traced<'_> {
 
     fn unless_refused<T, const N: usize>(
         &self,
-        run: impl Fn() -> Result<(T, [Report; N]), SandboxError>,
+        run: impl Fn() -> Result<(T, [RunReport; N]), SandboxError>,
     ) -> Result<T, SandboxError> {
         let (done, reports) =
             unpaused(run).map_err(|error| match (error, self.suspects().pop()) {
@@ -122,15 +122,15 @@ impl Sandbox for Traced<'_> {
         self.slots.level()
     }
 
-    fn run(&self, request: &Request) -> Result<Finished, SandboxError> {
+    fn run(&self, request: &RunRequest) -> Result<Finished, SandboxError> {
         let request = slowed(request, self.timed_out);
         self.unless_refused(|| self.slots.run_once(&request, Some(self.tracing())))
     }
 
     fn converse(
         &self,
-        first: &Request,
-        second: &Request,
+        first: &RunRequest,
+        second: &RunRequest,
         options: &Dialogue,
     ) -> Result<Conversation, SandboxError> {
         let [first, second] = [first, second].map(|run| slowed(run, self.timed_out));
@@ -155,11 +155,11 @@ impl Sandbox for Traced<'_> {
 
 /// Repeats `run` after a pause. A program may read the clock, so a pause can sway any outcome.
 fn unpaused<T, const N: usize>(
-    run: impl Fn() -> Result<(T, [Report; N]), SandboxError>,
-) -> Result<(T, [Report; N]), SandboxError> {
+    run: impl Fn() -> Result<(T, [RunReport; N]), SandboxError>,
+) -> Result<(T, [RunReport; N]), SandboxError> {
     for earlier_tries in 0..MOST_TRIES_IF_PAUSED {
         let (done, reports) = run()?;
-        let any = |holds: fn(&Report) -> bool| reports.iter().any(holds);
+        let any = |holds: fn(&RunReport) -> bool| reports.iter().any(holds);
         let paused = any(|report| report.paused);
         let out_of_wall_time = any(|report| matches!(report.outcome, Outcome::WallLimit { .. }));
         // A run can stop itself, or starve its slot, so those signs earn only one repeat.
@@ -179,20 +179,20 @@ fn is_timeout(outcome: Outcome) -> bool {
 }
 
 /// Whether the run wrote more than its limit in all, though no sample saw that much at once.
-fn may_have_written_too_much(report: &Report, request: &Request) -> bool {
+fn may_have_written_too_much(report: &RunReport, request: &RunRequest) -> bool {
     let ended = matches!(report.outcome, Outcome::Exited(_) | Outcome::Signalled(_));
     (ended || is_timeout(report.outcome)) && report.written > request.limits.output
 }
 
 /// A run that `timed_out` would only use up any more time that it was given.
-fn slowed<'a>(request: &Request<'a>, timed_out: bool) -> Request<'a> {
+fn slowed<'a>(request: &RunRequest<'a>, timed_out: bool) -> RunRequest<'a> {
     let factor = if timed_out { 1 } else { SLOWDOWN };
     let limits = Limits {
         cpu: request.limits.cpu.saturating_mul(factor),
         wall: request.limits.wall.saturating_mul(factor),
         ..request.limits
     };
-    Request {
+    RunRequest {
         limits,
         ..request.clone()
     }

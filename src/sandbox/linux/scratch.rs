@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::disk::remove_tree;
-use super::sys::Context;
+use super::sys::WhileDoing;
 
 const PREFIX: &str = "slots-";
 

@@ -16,11 +16,11 @@ use rustix::path::Arg;
 static PASSWORD: AtomicU64 = AtomicU64::new(0);
 
 /// Says what was being done when a call failed.
-pub trait Context<T> {
+pub trait WhileDoing<T> {
     fn context(self, doing: impl std::fmt::Display) -> io::Result<T>;
 }
 
-impl<T, E: Into<io::Error>> Context<T> for Result<T, E> {
+impl<T, E: Into<io::Error>> WhileDoing<T> for Result<T, E> {
     fn context(self, doing: impl std::fmt::Display) -> io::Result<T> {
         self.map_err(|error| {
             let error = error.into();

@@ -87,14 +87,14 @@ pub enum Notice {
     /// The run has closed its pipe, and waits for something.
     ClosedStdout,
     /// Comes with the working folder, if that was wanted.
-    Ended(Report),
+    Ended(RunReport),
     CannotExecute(i32),
     Untraceable,
     Failed(String),
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Report {
+pub struct RunReport {
     pub outcome: Outcome,
     pub usage: Usage,
     /// Time spent on a processor, in the queue for one, waiting for a disk, or paused with its slot.

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::edit::{Care, Edit};
-use super::layout::{Block, Layout, Number, Unit};
+use super::layout::{Block, CutUnit, InputLayout, Number};
 
 /// Up to this many lines may be one record, which a count counts once.
 const LONGEST_RECORD: usize = 4;
@@ -19,15 +19,15 @@ pub fn lengths(items: usize) -> impl Iterator<Item = usize> {
 
 /// The cuts of `length` items that reach past the byte `from`, in order.
 pub fn edits<'a>(
-    layout: &'a Layout,
-    unit: Unit,
+    layout: &'a InputLayout,
+    unit: CutUnit,
     length: usize,
     care: Care,
     from: usize,
 ) -> impl Iterator<Item = Edit> + 'a {
     let blocks = layout.blocks(unit).into_iter().map(Rc::new);
     // Records start at any line, so short runs of lines are tried at every place.
-    let slides = unit == Unit::Line && length <= LONGEST_RECORD;
+    let slides = unit == CutUnit::Line && length <= LONGEST_RECORD;
     let cuts = blocks.flat_map(move |block| {
         let starts = (0..block.len()).step_by(if slides { 1 } else { length });
         starts.map(move |start| Cut {
@@ -42,8 +42,8 @@ pub fn edits<'a>(
 }
 
 struct Cut<'a> {
-    layout: &'a Layout<'a>,
-    unit: Unit,
+    layout: &'a InputLayout<'a>,
+    unit: CutUnit,
     block: Rc<Block>,
     items: Range<usize>,
 }
@@ -62,7 +62,7 @@ impl Cut<'_> {
             return counts.map(|n| self.edit(&[(n, dropped)])).collect();
         }
         let plausible = |count: &&Number| match self.unit {
-            Unit::Line => (dropped..=self.block.len() as i128 + 1).contains(&count.value),
+            CutUnit::Line => (dropped..=self.block.len() as i128 + 1).contains(&count.value),
             _ => count.value >= dropped && count.value == self.counted_items(count),
         };
         let lowered = counts.iter().copied().filter(plausible);
@@ -74,7 +74,7 @@ impl Cut<'_> {
         {
             edits.push(self.edit(&[first, second]));
         }
-        if self.unit == Unit::Line && dropped > 1 {
+        if self.unit == CutUnit::Line && dropped > 1 {
             let records = counts.first().filter(|count| count.value > 1);
             edits.extend(records.map(|count| self.edit(&[(count, 1)])));
         }
@@ -88,7 +88,7 @@ impl Cut<'_> {
         let (all, above) = (before(self.start()), before(self.block.rows[0][0].start));
         // A row's count stands above it, or is its first token.
         let near = match self.unit {
-            Unit::Line => all.saturating_sub(SEARCHED)..all,
+            CutUnit::Line => all.saturating_sub(SEARCHED)..all,
             _ => above.saturating_sub(SEARCHED)..all.min(above + 1),
         };
         let head = &numbers[..near.start.min(SEARCHED)];
@@ -106,7 +106,9 @@ impl Cut<'_> {
         let layout = self.layout;
         let line = layout.line_at(self.start());
         let fits_line = |index: usize| match self.unit {
-            Unit::Token | Unit::TokenColumn => layout.tokens[index].len() as i128 == count.value,
+            CutUnit::Token | CutUnit::TokenColumn => {
+                layout.tokens[index].len() as i128 == count.value
+            }
             _ => layout.lines[index].len() as i128 == count.value,
         };
         let has_twin = || {
@@ -119,14 +121,14 @@ impl Cut<'_> {
         let is_word = layout.tokens[line].len() == 1;
         count.value == self.counted_items(count)
             && match self.unit {
-                Unit::Line => {
+                CutUnit::Line => {
                     let records = &layout.tokens[count.line + 1..];
                     records.iter().all(|row| row.len() == records[0].len())
                 }
-                Unit::Token => line <= count.line + 1 && !has_twin(),
-                Unit::Character => is_word && line == count.line + 1 && !has_twin(),
-                Unit::TokenColumn => line == count.line + 1 && count.line == 0,
-                Unit::CharacterColumn => is_word && line == 1 && count.line == 0,
+                CutUnit::Token => line <= count.line + 1 && !has_twin(),
+                CutUnit::Character => is_word && line == count.line + 1 && !has_twin(),
+                CutUnit::TokenColumn => line == count.line + 1 && count.line == 0,
+                CutUnit::CharacterColumn => is_word && line == 1 && count.line == 0,
             }
     }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 type Span = Range<usize>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Unit {
+pub enum CutUnit {
     Line,
     Token,
     /// The same token of all lines that have equally many, as in a matrix or parallel arrays.
@@ -35,7 +35,7 @@ pub struct Number {
     pub line: usize,
 }
 
-pub struct Layout<'a> {
+pub struct InputLayout<'a> {
     text: &'a [u8],
     /// Without their line feeds.
     pub lines: Vec<Span>,
@@ -44,7 +44,7 @@ pub struct Layout<'a> {
     pub numbers: Vec<Number>,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> InputLayout<'a> {
     pub fn of(text: &'a [u8]) -> Self {
         let mut layout = Self {
             text,
@@ -78,16 +78,16 @@ impl<'a> Layout<'a> {
     }
 
     /// In the order of their first items; none is empty.
-    pub fn blocks(&self, unit: Unit) -> Vec<Block> {
+    pub fn blocks(&self, unit: CutUnit) -> Vec<Block> {
         let characters = || self.lines.iter().map(|line| self.characters(line));
         let rows: Vec<Vec<Span>> = match unit {
-            Unit::Line => vec![self.lines.clone()],
-            Unit::Token | Unit::TokenColumn => self.tokens.clone(),
-            Unit::Character | Unit::CharacterColumn => characters().collect(),
+            CutUnit::Line => vec![self.lines.clone()],
+            CutUnit::Token | CutUnit::TokenColumn => self.tokens.clone(),
+            CutUnit::Character | CutUnit::CharacterColumn => characters().collect(),
         };
         let rows = rows.into_iter().filter(|row| !row.is_empty());
         match unit {
-            Unit::TokenColumn | Unit::CharacterColumn => equally_long(rows),
+            CutUnit::TokenColumn | CutUnit::CharacterColumn => equally_long(rows),
             _ => rows.map(|row| Block { rows: vec![row] }).collect(),
         }
     }
@@ -100,10 +100,10 @@ impl<'a> Layout<'a> {
     }
 
     /// The bytes that go with these items of a row: a line's feed, or the gap beside a token.
-    pub fn extent(&self, unit: Unit, row: &[Span], items: Range<usize>) -> Span {
+    pub fn extent(&self, unit: CutUnit, row: &[Span], items: Range<usize>) -> Span {
         let (start, end) = (row[items.start].start, row[items.end - 1].end);
         match (unit, row.get(items.end), items.start.checked_sub(1)) {
-            (Unit::Line, ..) => start..self.text.len().min(end + 1),
+            (CutUnit::Line, ..) => start..self.text.len().min(end + 1),
             (_, Some(next), _) => start..next.start,
             (_, None, Some(previous)) => row[previous].end..end,
             (_, None, None) => start..end,

@@ -12,7 +12,7 @@ use std::ops::ControlFlow;
 
 pub use self::edit::Care;
 use self::edit::Edit;
-use self::layout::{Layout, Unit};
+use self::layout::{CutUnit, InputLayout};
 use crate::model::Digest;
 
 /// Larger inputs are left as they are.
@@ -23,12 +23,12 @@ const MOST_CANDIDATES: usize = 50_000;
 const LARGEST_BATCH: usize = 32 << 20;
 
 /// The first of the candidates that still fails, if any does; or `Break` to stop shrinking.
-pub type Reply = ControlFlow<(), Option<usize>>;
+pub type FirstFailing = ControlFlow<(), Option<usize>>;
 
 #[derive(Clone, Copy)]
 enum Step {
     /// Drop this many units in a row.
-    Cut(Unit, usize),
+    Cut(CutUnit, usize),
     LowerNumbers,
     SimplifyCharacters,
 }
@@ -40,7 +40,7 @@ pub fn shrink(
     input: Vec<u8>,
     care: Care,
     batch: usize,
-    oracle: impl FnMut(&[Vec<u8>]) -> Reply,
+    oracle: impl FnMut(&[Vec<u8>]) -> FirstFailing,
 ) -> bool {
     let mut shrinker = Shrinker {
         best: input,
@@ -60,18 +60,18 @@ struct Shrinker<O> {
     oracle: O,
 }
 
-impl<O: FnMut(&[Vec<u8>]) -> Reply> Shrinker<O> {
+impl<O: FnMut(&[Vec<u8>]) -> FirstFailing> Shrinker<O> {
     /// Every edit makes the input shorter or sort earlier, so this ends.
     fn run(&mut self) -> ControlFlow<()> {
         loop {
             let before = Digest::of(&self.best);
-            for unit in [Unit::Line, Unit::TokenColumn, Unit::Token] {
+            for unit in [CutUnit::Line, CutUnit::TokenColumn, CutUnit::Token] {
                 self.cut(unit)?;
             }
             self.sweep(Step::LowerNumbers)?;
             if self.best.len() <= LARGEST_FOR_CHARACTERS {
-                self.cut(Unit::CharacterColumn)?;
-                self.cut(Unit::Character)?;
+                self.cut(CutUnit::CharacterColumn)?;
+                self.cut(CutUnit::Character)?;
                 self.sweep(Step::SimplifyCharacters)?;
             }
             if Digest::of(&self.best) == before {
@@ -80,8 +80,8 @@ impl<O: FnMut(&[Vec<u8>]) -> Reply> Shrinker<O> {
         }
     }
 
-    fn cut(&mut self, unit: Unit) -> ControlFlow<()> {
-        let blocks = Layout::of(&self.best).blocks(unit);
+    fn cut(&mut self, unit: CutUnit) -> ControlFlow<()> {
+        let blocks = InputLayout::of(&self.best).blocks(unit);
         let longest = blocks.iter().map(layout::Block::len).max().unwrap_or(0);
         cuts::lengths(longest).try_for_each(|length| self.sweep(Step::Cut(unit, length)))
     }
@@ -91,7 +91,7 @@ impl<O: FnMut(&[Vec<u8>]) -> Reply> Shrinker<O> {
         let mut from = 0;
         loop {
             let text = self.best.clone();
-            let layout = Layout::of(&text);
+            let layout = InputLayout::of(&text);
             let edits: Box<dyn Iterator<Item = Edit>> = match step {
                 Step::Cut(unit, length) => {
                     Box::new(cuts::edits(&layout, unit, length, self.care, from))

@@ -7,7 +7,7 @@ fn shrunk_in(batch: usize, input: &[u8], care: Care, fails: impl Fn(&[u8]) -> bo
     let mut best = input.to_vec();
     assert!(shrink(best.clone(), care, batch, |all| {
         let first = all.iter().position(|input| fails(input));
-        Reply::Continue(first.inspect(|index| best.clone_from(&all[*index])))
+        FirstFailing::Continue(first.inspect(|index| best.clone_from(&all[*index])))
     }));
     best
 }
@@ -122,7 +122,7 @@ fn with_no_validator_uncounted_things_stay() {
 
 #[test]
 fn a_stop_ends_it_unfinished() {
-    let mut replies = [Reply::Continue(Some(0)), Reply::Break(())].into_iter();
+    let mut replies = [FirstFailing::Continue(Some(0)), FirstFailing::Break(())].into_iter();
     let oracle = |_: &[Vec<u8>]| replies.next().unwrap();
     assert!(!shrink(
         b"a\nb\nc\nd\ne\n".into(),

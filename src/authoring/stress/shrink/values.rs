@@ -1,11 +1,11 @@
 //! Edits that keep an input's shape and make its values plainer.
 
 use super::edit::{Care, Edit};
-use super::layout::{Layout, Number};
+use super::layout::{InputLayout, Number};
 
 /// Each number from the byte `from` on, moved toward zero: all the way first, then by halves.
 pub fn lower_numbers<'a>(
-    layout: &'a Layout,
+    layout: &'a InputLayout,
     care: Care,
     from: usize,
 ) -> impl Iterator<Item = Edit> + 'a {

@@ -12,7 +12,7 @@ use futures_util::StreamExt;
 
 use super::grader::Grader;
 use super::parcel::parcel_of;
-use super::plan::{Plan, Shipment};
+use super::plan::{BatchPlanner, Shipment};
 use super::protocol::{Queue, Reply, Rest};
 use super::roster::Roster;
 use super::trouble::Trouble;
@@ -36,7 +36,7 @@ const MOST_MISSES: u8 = 3;
 pub struct Dispatch<'a> {
     grader: &'a mut Grader,
     jobs: &'a JobQueue,
-    plan: Plan<'a>,
+    plan: BatchPlanner<'a>,
     shipping: Shipping,
     /// The queues that some worker was seen to have the languages for.
     known: HashSet<Arc<Queue>>,
@@ -50,7 +50,7 @@ pub struct Dispatch<'a> {
 impl<'a> Dispatch<'a> {
     pub fn new(grader: &'a mut Grader, jobs: &'a JobQueue) -> Self {
         Self {
-            plan: Plan::new(jobs, grader.isolation),
+            plan: BatchPlanner::new(jobs, grader.isolation),
             grader,
             jobs,
             shipping: Shipping::default(),

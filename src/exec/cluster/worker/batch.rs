@@ -12,7 +12,7 @@ use super::shift::Shift;
 use crate::exec::cluster::link::REPLY_STREAM;
 use crate::exec::cluster::parcel::parcel_of;
 use crate::exec::cluster::protocol::{
-    Batch, Enclosed, Fault, Queue, Reply, Rest, SILENCE, TIME_SLICE, encode, reply_subject,
+    Batch, Enclosed, Queue, Reply, Rest, SILENCE, TIME_SLICE, WorkerFault, encode, reply_subject,
 };
 use crate::exec::cluster::trouble::Trouble;
 use crate::model::{Job, TestResult, Verdict};
@@ -115,7 +115,7 @@ impl Held {
             let waited = started.elapsed();
             match trouble {
                 Trouble::Store(error) if has_results => {
-                    reply.replace_results(self.unfit(Fault::new(None, error)))
+                    reply.replace_results(self.unfit(WorkerFault::new(None, error)))
                 }
                 Trouble::NoRoom(why) | Trouble::OverLimit(why) if has_results => {
                     reply.replace_results(Rest::NoRoom(why));
@@ -132,7 +132,7 @@ impl Held {
                 _ => {
                     if waited > COMPLAINT_DELAY && link.is_connected() {
                         let why = format!("the server refuses its replies: {trouble}");
-                        self.shift.end_for(&Fault::new(None, why));
+                        self.shift.end_for(&WorkerFault::new(None, why));
                     }
                     tokio::time::sleep(waited.clamp(TIME_SLICE / 10, Duration::from_secs(1))).await;
                 }
@@ -158,7 +158,7 @@ impl Held {
         posted.await.map(drop)
     }
 
-    fn unfit(&self, fault: Fault) -> Rest {
+    fn unfit(&self, fault: WorkerFault) -> Rest {
         self.shift.end_for(&fault);
         Rest::Unfit(fault)
     }
@@ -177,7 +177,9 @@ impl Held {
         let files = batch.task.files_with(&batch.cases);
         match self.shift.transfer.receive(files, &batch.enclosed).await {
             Ok(()) => {}
-            Err(Trouble::Store(error)) => return (Vec::new(), self.unfit(Fault::new(None, error))),
+            Err(Trouble::Store(error)) => {
+                return (Vec::new(), self.unfit(WorkerFault::new(None, error)));
+            }
             Err(trouble) => return (Vec::new(), Rest::Undelivered(trouble.to_string())),
         }
         let shift = self.shift.clone();
@@ -206,7 +208,7 @@ fn run_and_check(shift: &Shift, batch: &Batch) -> (Vec<TestResult>, Rest) {
     let rest = match (shift.machine.check(&batch.task, &files, failed), limited) {
         (Err(fault), _) => Rest::Unfit(fault),
         (Ok(()), Some(limited)) if !batch.all_workers_are_limited => {
-            Rest::Limited(Fault::new(None, &limited.message))
+            Rest::Limited(WorkerFault::new(None, &limited.message))
         }
         _ => return (results, Rest::HandedBack),
     };

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use crate::compile::{Builder, Languages};
-use crate::exec::cluster::protocol::Fault;
+use crate::exec::cluster::protocol::WorkerFault;
 use crate::exec::machine::Machine;
 use crate::exec::{ExecError, MachineSettings};
 use crate::model::{
@@ -16,7 +16,7 @@ use crate::sandbox::{LIFT_THE_LIMIT, Slots};
 use crate::store::{DISK_FULL, Store, StoreError};
 
 /// What a machine is started from.
-pub struct Setup {
+pub struct WorkerSetup {
     pub settings: MachineSettings,
     pub languages: Arc<Languages>,
     pub cache: PathBuf,
@@ -24,7 +24,7 @@ pub struct Setup {
 
 /// It remembers files, builds and toolchains, so after a fault it is not mended but started anew.
 pub struct WorkerMachine {
-    pub(super) setup: Arc<Setup>,
+    pub(super) setup: Arc<WorkerSetup>,
     pub(super) local: Machine,
     pub(super) store: Arc<Store>,
     /// For trials of toolchains, which must not use what `local` remembers of them.
@@ -38,7 +38,7 @@ pub struct WorkerMachine {
 }
 
 impl WorkerMachine {
-    pub fn start(setup: Arc<Setup>) -> Result<Self, ExecError> {
+    pub fn start(setup: Arc<WorkerSetup>) -> Result<Self, ExecError> {
         let store = Arc::new(Store::open(&setup.cache)?);
         store.probe()?;
         let canary = unique();
@@ -62,12 +62,12 @@ impl WorkerMachine {
         task: &Task,
         files: &[Digest],
         failed: &[TestResult],
-    ) -> Result<(), Fault> {
+    ) -> Result<(), WorkerFault> {
         let has = |verdict| failed.iter().any(|result| result.verdict == verdict);
         self.check_cache(files)
-            .map_err(|why| Fault::new(None, why))?;
+            .map_err(|why| WorkerFault::new(None, why))?;
         if let Some(result) = failed.iter().find(|result| self.is_own_fault(result)) {
-            return Err(Fault::new(None, &result.message));
+            return Err(WorkerFault::new(None, &result.message));
         }
         if has(Verdict::JudgeError) {
             self.check_sandbox()?;
@@ -113,7 +113,7 @@ impl WorkerMachine {
                 || names_full_disk(message) && self.store.is_short_of_room())
     }
 
-    fn check_sandbox(&self) -> Result<(), Fault> {
+    fn check_sandbox(&self) -> Result<(), WorkerFault> {
         let mut generator = Program {
             language: EXECUTABLE_LANGUAGE.into(),
             ..Program::default()
@@ -125,7 +125,7 @@ impl WorkerMachine {
             case: Keyed::default(),
         };
         match self.local.run(&trial, &Default::default()) {
-            Ok(result) if result.verdict != Verdict::Accepted => Err(Fault::new(
+            Ok(result) if result.verdict != Verdict::Accepted => Err(WorkerFault::new(
                 None,
                 format!("a trial run failed: {}", result.message),
             )),
@@ -133,7 +133,7 @@ impl WorkerMachine {
         }
     }
 
-    fn check_unchanged(&self, language: &str) -> Result<(), Fault> {
+    fn check_unchanged(&self, language: &str) -> Result<(), WorkerFault> {
         let program = Program {
             language: language.into(),
             ..Program::default()
@@ -142,18 +142,21 @@ impl WorkerMachine {
             let fingerprint = self
                 .builder(self.setup.languages.clone())
                 .fingerprint(&program);
-            fingerprint.map_err(|error| Fault::new(Some(language), error))
+            fingerprint.map_err(|error| WorkerFault::new(Some(language), error))
         };
         let now = read()?;
         // A tool may word its version differently each time, which is no change.
         if self.fingerprints.get(language) != Some(&now) && read()? == now {
-            return Err(Fault::new(Some(language), "the toolchain has changed"));
+            return Err(WorkerFault::new(
+                Some(language),
+                "the toolchain has changed",
+            ));
         }
         Ok(())
     }
 
     /// Finds the toolchain and runs its sample program. With `builds`, no stored build of that will do.
-    pub(super) fn try_toolchain(&self, id: &str, builds: bool) -> Result<(), Fault> {
+    pub(super) fn try_toolchain(&self, id: &str, builds: bool) -> Result<(), WorkerFault> {
         let Some(mut language) = self.setup.languages.get(id).cloned() else {
             return Ok(());
         };
@@ -172,7 +175,9 @@ impl WorkerMachine {
         let proof = self
             .builder(Arc::new(Languages::new(languages)))
             .prove(&language);
-        proof.map(drop).map_err(|error| Fault::new(Some(id), error))
+        proof
+            .map(drop)
+            .map_err(|error| WorkerFault::new(Some(id), error))
     }
 
     fn builder(&self, languages: Arc<Languages>) -> Builder {

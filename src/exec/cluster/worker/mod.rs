@@ -23,7 +23,7 @@ use super::transfer::Transfer;
 use super::{Address, Notify, runtime};
 use crate::exec::ExecError;
 use crate::text::{counted, one_line};
-pub use machine::{Setup, WorkerMachine};
+pub use machine::{WorkerMachine, WorkerSetup};
 use recovery::recover;
 use shift::Shift;
 

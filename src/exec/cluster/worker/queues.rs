@@ -11,7 +11,7 @@ use futures_util::{FutureExt, StreamExt};
 use tokio::time::timeout;
 
 use super::shift::Shift;
-use crate::exec::cluster::protocol::{Fault, Queue};
+use crate::exec::cluster::protocol::{Queue, WorkerFault};
 
 /// A queue whose graders have been silent for this long is no longer asked.
 const INTEREST: Duration = Duration::from_secs(15);
@@ -102,7 +102,7 @@ impl Queues {
                         let cause = objection
                             .map_or(error.to_string(), |words| format!("{error}; {words}"));
                         let why = format!("the server gives it no batch: {cause}");
-                        self.shift.end_for(&Fault::new(None, why));
+                        self.shift.end_for(&WorkerFault::new(None, why));
                     }
                 }
             }

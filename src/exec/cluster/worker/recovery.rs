@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use tokio::sync::watch;
 
-use super::machine::{Setup, WorkerMachine, names_full_disk};
+use super::machine::{WorkerMachine, WorkerSetup, names_full_disk};
 use crate::exec::ExecError;
 use crate::exec::cluster::Notify;
-use crate::exec::cluster::protocol::{Fault, Profile};
+use crate::exec::cluster::protocol::{Profile, WorkerFault};
 use crate::store::Store;
 use crate::text::units::size;
 
@@ -17,7 +17,7 @@ const REST: Duration = Duration::from_secs(2);
 
 /// Tries until a machine starts. The profile then holds only the faults that remain.
 pub async fn recover(
-    setup: &Arc<Setup>,
+    setup: &Arc<WorkerSetup>,
     profile: &watch::Sender<Profile>,
     notify: &Notify,
 ) -> WorkerMachine {
@@ -31,8 +31,8 @@ pub async fn recover(
                 profile.send_replace(after);
                 return machine;
             }
-            Ok(Err(error)) => Fault::new(None, error),
-            Err(panic) => Fault::new(None, panic),
+            Ok(Err(error)) => WorkerFault::new(None, error),
+            Err(panic) => WorkerFault::new(None, panic),
         };
         profile.send_modify(|profile| {
             profile.faults.retain(|known| known.language.is_some());
@@ -48,7 +48,7 @@ pub async fn recover(
 }
 
 fn restart(
-    setup: Arc<Setup>,
+    setup: Arc<WorkerSetup>,
     before: Profile,
     notify: &Notify,
 ) -> Result<(WorkerMachine, Profile), ExecError> {
@@ -75,7 +75,8 @@ fn restart(
                 .iter()
                 .any(|fault| fault.language.as_ref() == Some(&id))
         {
-            let missed = is_missing.then(|| Fault::new(Some(&id), "the toolchain was not found"));
+            let missed =
+                is_missing.then(|| WorkerFault::new(Some(&id), "the toolchain was not found"));
             faults.extend(machine.try_toolchain(&id, true).err().or(missed));
         }
         // One that is gone stays listed, so that graders learn why its jobs wait.

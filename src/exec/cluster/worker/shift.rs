@@ -5,7 +5,7 @@ use tokio::sync::watch;
 use super::machine::WorkerMachine;
 use crate::exec::cluster::Notify;
 use crate::exec::cluster::link::Link;
-use crate::exec::cluster::protocol::{Fault, Profile};
+use crate::exec::cluster::protocol::{Profile, WorkerFault};
 use crate::exec::cluster::transfer::Transfer;
 
 /// What the slots share.
@@ -21,7 +21,7 @@ pub struct Shift {
 
 impl Shift {
     /// Takes no further batch, and tells the log and the graders why.
-    pub fn end_for(&self, fault: &Fault) {
+    pub fn end_for(&self, fault: &WorkerFault) {
         if self
             .profile
             .send_if_modified(|profile| profile.add_fault(fault))

@@ -37,7 +37,7 @@ pub enum When<'a> {
     IsNot(u32, u32, &'a [u32]),
 }
 
-pub struct Program(Vec<sock_filter>);
+pub struct BpfProgram(Vec<sock_filter>);
 
 fn instruction(code: u32, k: u32, jt: usize, jf: usize) -> sock_filter {
     sock_filter {
@@ -60,10 +60,10 @@ fn fail(errno: i32) -> sock_filter {
     instruction(BPF_RET, SECCOMP_RET_ERRNO | errno as u32, 0, 0)
 }
 
-impl Program {
+impl BpfProgram {
     /// A program that refuses other architectures' calls and unknown ones, and allows the rest.
-    pub fn new() -> Program {
-        Program(vec![
+    pub fn new() -> BpfProgram {
+        BpfProgram(vec![
             load(ENTRY_POINT),
             skip(ARCHITECTURE, 1, 0),
             fail(libc::ENOSYS),

@@ -4,7 +4,7 @@ use std::io;
 
 use libc::*;
 
-use super::bpf::{Program, When};
+use super::bpf::{BpfProgram, When};
 use crate::sandbox::api::Level;
 use crate::sandbox::linux::sys;
 
@@ -64,7 +64,7 @@ const UNGOVERNED_LEGACY: &[c_long] = &[];
 /// Installs the filter on the slot, from which every run inherits it.
 pub fn install(level: Level, landlock_abi: i32) -> io::Result<()> {
     let slot_only = When::Lacking(sys::choose_password()?);
-    let mut program = Program::new();
+    let mut program = BpfProgram::new();
     program.refuse(FORBIDDEN, When::Always, EPERM);
     program.refuse(ABSENT, When::Always, ENOSYS);
     program.refuse(
@@ -101,7 +101,7 @@ pub fn install(level: Level, landlock_abi: i32) -> io::Result<()> {
     program.install(|constant| constant)
 }
 
-fn refuse_by_argument(program: &mut Program) {
+fn refuse_by_argument(program: &mut BpfProgram) {
     let namespaces = super::namespaces::FLAGS as u32;
     program.refuse(&[SYS_clone], When::IsNot(0, namespaces, &[0]), EPERM);
 
@@ -134,7 +134,7 @@ fn refuse_by_argument(program: &mut Program) {
 }
 
 /// Early Landlock checks only the right to write, which neither of these asks for.
-fn refuse_truncation(program: &mut Program) {
+fn refuse_truncation(program: &mut BpfProgram) {
     const SYS_TRUNCATE: c_long = if cfg!(target_arch = "x86_64") { 76 } else { 45 };
     program.refuse(&[SYS_TRUNCATE], When::Always, EPERM);
     let mask = (O_TRUNC | 3) as u32;
@@ -146,7 +146,7 @@ fn refuse_truncation(program: &mut Program) {
 
 /// Where Landlock cannot confine signals: a second filter, for one run, that lets them go only
 /// to the run's first process and to its process group.
-pub struct SignalFence(Program);
+pub struct SignalFence(BpfProgram);
 
 impl SignalFence {
     /// Stands for the pid, which is not known until the process exists. No real one is so large.
@@ -154,7 +154,7 @@ impl SignalFence {
     const GROUP: u32 = Self::PID.wrapping_neg();
 
     pub fn new() -> SignalFence {
-        let mut program = Program::new();
+        let mut program = BpfProgram::new();
         program.refuse(
             &[SYS_kill],
             When::IsNot(0, WHOLE, &[0, Self::PID, Self::GROUP]),

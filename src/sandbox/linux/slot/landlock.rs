@@ -14,7 +14,7 @@ use rustix::fs::{Mode, OFlags};
 use super::filter::SIGNALS_ABI;
 use super::filter::SignalFence;
 use super::visible_paths::{DEVICES, HOST_FACTS, Remembered, VisiblePaths};
-use crate::sandbox::linux::sys::{Context, checked};
+use crate::sandbox::linux::sys::{WhileDoing, checked};
 use crate::sandbox::linux::wire::Launch;
 
 pub struct Landlock {

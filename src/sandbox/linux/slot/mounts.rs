@@ -14,7 +14,7 @@ use rustix::path::Arg;
 use super::landlock::Confinement;
 use super::run_folders::{RunFolders, Seen};
 use super::visible_paths::{DEVICES, HOST_FACTS, Mark, Remembered, VisiblePaths, entries};
-use crate::sandbox::linux::sys::{self, Context};
+use crate::sandbox::linux::sys::{self, WhileDoing};
 use crate::sandbox::linux::wire::Launch;
 
 const ROOM: &str = "/judge-run";

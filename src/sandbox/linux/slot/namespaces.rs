@@ -9,7 +9,7 @@ use rustix::thread::{
     set_thread_res_uid,
 };
 
-use crate::sandbox::linux::sys::{self, Context};
+use crate::sandbox::linux::sys::{self, WhileDoing};
 
 pub const FLAGS: i32 = libc::CLONE_NEWUSER
     | libc::CLONE_NEWNS

@@ -8,7 +8,7 @@ use crate::sandbox::linux::sys::with_password;
 use crate::sandbox::linux::wire::Tracing;
 
 /// Why a traced thread has stopped.
-pub enum Stop {
+pub enum TraceStop {
     Calling(Call),
     /// With the call's result, or its error number negated.
     Returning(i64),
@@ -79,21 +79,21 @@ pub fn resume(thread: i32, signal: c_int, tracing: Tracing) {
 }
 
 /// Reads a stop from the `status` that `wait` gave for it.
-pub fn stop(thread: i32, status: c_int) -> Stop {
+pub fn stop(thread: i32, status: c_int) -> TraceStop {
     const AT_SYSCALL: c_int = libc::SIGTRAP | 0x80;
     let is_event = status >> 16 != 0;
     match libc::WSTOPSIG(status) {
         AT_SYSCALL => match syscall_info(thread) {
-            Some(info) if info.stage == 1 => Stop::Calling(Call {
+            Some(info) if info.stage == 1 => TraceStop::Calling(Call {
                 number: info.number_or_result,
                 arguments: info.arguments,
             }),
-            Some(info) if info.stage == 2 => Stop::Returning(info.number_or_result),
-            _ => Stop::Other,
+            Some(info) if info.stage == 2 => TraceStop::Returning(info.number_or_result),
+            _ => TraceStop::Other,
         },
         // Each new thread begins with a `SIGSTOP` that is meant for its tracer.
-        signal if is_event || signal == libc::SIGSTOP => Stop::Other,
-        signal => Stop::Signal(signal),
+        signal if is_event || signal == libc::SIGSTOP => TraceStop::Other,
+        signal => TraceStop::Signal(signal),
     }
 }
 

@@ -17,7 +17,7 @@ use super::procfs;
 use crate::sandbox::linux::disk::open_folder;
 use crate::sandbox::linux::disk::{self, FolderLimit, MAX_ENTRIES};
 use crate::sandbox::linux::folder::steps;
-use crate::sandbox::linux::sys::{self, Context};
+use crate::sandbox::linux::sys::{self, WhileDoing};
 use crate::sandbox::linux::wire::{Launch, Parcel};
 
 const FOLDER_MODE: Mode = Mode::from_raw_mode(0o755);

@@ -15,7 +15,7 @@ use super::landlock::Confinement;
 use super::{landlock, ptrace};
 use crate::sandbox::api::Limits;
 use crate::sandbox::linux::inherited::{OPEN_FILES, SPARE_PROCESSES};
-use crate::sandbox::linux::sys::{self, Context, checked};
+use crate::sandbox::linux::sys::{self, WhileDoing, checked};
 
 const CHILD_STACK_BYTES: usize = 128 << 10;
 

@@ -22,7 +22,7 @@ use super::spawn::Spawner;
 use super::{filter, namespaces, procfs, watch};
 use crate::sandbox::api::Level;
 use crate::sandbox::linux::inherited::Rationed;
-use crate::sandbox::linux::sys::{self, Context, checked};
+use crate::sandbox::linux::sys::{self, WhileDoing, checked};
 use crate::sandbox::linux::wire::{Channel, Notice, Setup};
 
 pub fn start_and_serve() -> io::Result<()> {

@@ -7,7 +7,7 @@ use libc::*;
 use rustix::fs::FileType;
 
 use super::procfs;
-use super::ptrace::{self, BadAccess, Call, Stop};
+use super::ptrace::{self, BadAccess, Call, TraceStop};
 use super::run_folders::RunFolders;
 use crate::sandbox::api::Limits;
 use crate::sandbox::linux::fault::Fault;
@@ -77,21 +77,21 @@ impl<'a> Tracer<'a> {
         }
         let call = self.threads.entry(thread).or_default();
         let (fault, signal) = match ptrace::stop(thread, event.status) {
-            Stop::Signal(SIGTRAP) if !self.loaded => {
+            TraceStop::Signal(SIGTRAP) if !self.loaded => {
                 self.loaded = true;
                 ptrace::follow_descendants(thread);
                 (None, 0)
             }
-            Stop::Signal(signal) => (self.behind_signal(thread, signal), signal),
-            Stop::Calling(next) => {
+            TraceStop::Signal(signal) => (self.behind_signal(thread, signal), signal),
+            TraceStop::Calling(next) => {
                 *call = Some(next);
                 (None, 0)
             }
-            Stop::Returning(result) => {
+            TraceStop::Returning(result) => {
                 let call = call.take();
                 (call.and_then(|call| self.returned(thread, call, result)), 0)
             }
-            Stop::Other => (None, 0),
+            TraceStop::Other => (None, 0),
         };
         self.refused = self.refused.or(fault);
         Some(signal)

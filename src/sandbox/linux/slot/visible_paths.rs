@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
-use crate::sandbox::linux::sys::Context;
+use crate::sandbox::linux::sys::WhileDoing;
 use crate::sandbox::linux::wire::Launch;
 
 const SYSTEM: &[&str] = &[

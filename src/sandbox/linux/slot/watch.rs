@@ -20,7 +20,7 @@ use crate::sandbox::api::{Limits, Outcome, Usage};
 use crate::sandbox::linux::disk::FolderLimit;
 use crate::sandbox::linux::pauses::Pauses;
 use crate::sandbox::linux::sys::{self, Children, Reaped};
-use crate::sandbox::linux::wire::{Channel, Notice, Order, Report, is_idle};
+use crate::sandbox::linux::wire::{Channel, Notice, Order, RunReport, is_idle};
 
 /// The time between samples. It is stretched where they are dear, and cut where they are urgent.
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
@@ -63,7 +63,7 @@ struct Progress {
 }
 
 impl Watch<'_> {
-    pub fn until_the_end(mut self) -> io::Result<Report> {
+    pub fn until_the_end(mut self) -> io::Result<RunReport> {
         let files = OwnFiles::new(self.folders.path(), self.given_bytes());
         // A large input can be mapped and read through before the first ordinary sample.
         let first_interval = if files.are_large() {
@@ -113,7 +113,7 @@ impl Watch<'_> {
             wall,
             peak_memory: meter.peak_memory,
         };
-        Ok(Report {
+        Ok(RunReport {
             outcome,
             usage,
             busy,
