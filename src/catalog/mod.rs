@@ -1,4 +1,6 @@
 //! From what a user types to problems and solutions: the workspace, ids, paths and zips.
+//!
+//! A command opens one [`Catalog`], and asks it for each problem. It leaves the reading to `config` and `formats`.
 
 mod bundled;
 mod zipped;
@@ -13,6 +15,7 @@ use crate::store::Store;
 use crate::text::{Encoding, InputError, TextReader};
 use crate::{archive, formats};
 
+/// Finds the problems that a command names, in a workspace, a folder or a zip.
 pub struct Catalog {
     pub workspace: Workspace,
     /// The workspace is the bundled one, which must not be written to.

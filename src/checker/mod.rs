@@ -1,4 +1,6 @@
 //! Decides whether an output is right: comparers, round trips, and what jury programs say. Runs nothing.
+//!
+//! The runner hands it files, or the exit code and words of a jury program, and gets a [`Ruling`].
 
 mod audit;
 mod chess960;
@@ -34,12 +36,14 @@ pub enum Ruling<I> {
     Failure(String),
 }
 
+/// What a checker or interactor says of an output that it accepts.
 #[derive(Debug, Default, PartialEq)]
 pub struct Acceptance {
     pub message: String,
     pub score: Option<Score>,
 }
 
+/// Why a test failed, in words for its author.
 #[derive(Debug, PartialEq)]
 pub struct Rejection {
     pub verdict: Verdict,

@@ -21,6 +21,7 @@ const BUILD_FORMAT: (u32, &str) = (2, env!("CARGO_PKG_VERSION"));
 /// Runs a command on a copy of the warmed cache, which is no part of the product.
 const WITH_CACHE: &str = r#"cp -R "$0/.cache" .cache 2>/dev/null; "$@" && rm -rf .cache"#;
 
+/// Builds each program once, and keeps the build in the store under the program's hash.
 pub struct Builder {
     languages: Arc<Languages>,
     store: Arc<Store>,

@@ -15,6 +15,7 @@ use crate::text::units::MIB;
 /// How much of each end of stderr is searched.
 const WINDOW: u64 = 1 << 16;
 
+/// A program that is ready to run in the sandbox.
 #[derive(Debug)]
 pub struct Built {
     pub(super) program: Program,

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::model::Language;
 
+/// The built-in languages, and those that the workspace adds or changes.
 pub struct Languages(Vec<Language>);
 
 impl Languages {

@@ -12,6 +12,7 @@ const FAILURE_LIFE: Duration = Duration::from_secs(60);
 
 type Cell<V> = Arc<OnceLock<(Result<V, BuildError>, Instant)>>;
 
+/// Computes a key's value once, however many threads ask for it.
 pub struct Memo<K, V>(Mutex<HashMap<K, Cell<V>>>);
 
 impl<K, V> Default for Memo<K, V> {

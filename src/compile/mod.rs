@@ -1,4 +1,7 @@
 //! From sources to programs that run: languages, toolchains, and builds by content.
+//!
+//! A source is first read into a `Program`, which names its files by hash. [`Builder`] turns that into a
+//! [`Built`], which gives the sandbox its command.
 
 mod builder;
 mod built;

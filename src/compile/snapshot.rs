@@ -24,6 +24,7 @@ const HEADER_EXTENSIONS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
 const BUILD_SCRIPT: &str = "./build || exit; test -f run || { echo 'it made no `run`' >&2; exit 1; }; \
     cp -L run .run && chmod +x .run && mv -f .run run";
 
+/// A source whose files have been read into the store, with notes on what was assumed.
 pub struct Snapshot {
     pub program: Program,
     /// What was repaired, left out or guessed.

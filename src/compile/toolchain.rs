@@ -15,6 +15,7 @@ use crate::text::{one_line, shorten};
 
 const RECORD: &str = "toolchain-1.json";
 
+/// A language's toolchain as it was found on this machine.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Installed {
     /// The first line of what it says of its version.

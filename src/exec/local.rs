@@ -12,6 +12,7 @@ use crate::model::{Digest, Isolation, Job, Task};
 use crate::sandbox;
 use crate::store::Store;
 
+/// Threads that take jobs from the queue and run them on one [`Machine`].
 pub struct LocalExecutor {
     machine: Arc<Machine>,
     queue: Arc<JobQueue>,

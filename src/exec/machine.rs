@@ -17,6 +17,7 @@ pub struct Machine {
     cores: RwLock<()>,
 }
 
+/// How a [`Machine`] runs jobs: how many at once, and in which sandbox.
 pub struct MachineSettings {
     pub jobs: usize,
     /// A `judge` binary.

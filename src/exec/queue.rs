@@ -24,6 +24,7 @@ pub struct Ticket {
     pub cancellation: Cancellation,
 }
 
+/// The jobs of all requests. A higher priority goes first, and owners of equal priority take turns.
 #[derive(Default)]
 pub struct JobQueue {
     state: Mutex<QueueState>,

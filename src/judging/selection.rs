@@ -5,6 +5,7 @@ use globset::{Glob, GlobSet};
 use crate::error::Error;
 use crate::model::Problem;
 
+/// Which of a problem's tests a command runs.
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
     patterns: Vec<String>,

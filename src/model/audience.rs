@@ -2,6 +2,7 @@
 
 use super::{Judgement, TestOutline, Verdict};
 
+/// Who a report is for, which decides the tests whose data it shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Audience {
     Jury,

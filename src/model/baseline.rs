@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::Verdict;
 
+/// The results of an earlier run, to compare this one with.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Baseline {
     pub results: Vec<EarlierResult>,

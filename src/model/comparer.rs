@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+/// A built-in way to compare an output with the answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Comparer {
     Tokens {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Objective, Points};
 
+/// A list of problems, and how contestants are ranked on them.
 #[derive(Clone, Debug)]
 pub struct Contest {
     pub id: String,
@@ -31,6 +32,7 @@ pub enum ContestScoring {
     Icpc,
 }
 
+/// A contest's ranked table.
 #[derive(Clone, Debug)]
 pub struct Standings {
     pub title: String,
@@ -43,6 +45,7 @@ pub struct Standings {
     pub rows: Vec<Standing>,
 }
 
+/// One contestant's row in the [`Standings`].
 #[derive(Clone, Debug)]
 pub struct Standing {
     /// Ties share one.

@@ -2,6 +2,7 @@
 
 use super::{SubmissionId, Usage, Verdict};
 
+/// Something that has just happened in a command, for a listener to show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     /// A stage of this many steps begins.

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::printable;
 
+/// What is kept of a failed test to explain it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Evidence {
     /// One for each pass that ran; the last one failed.

@@ -10,6 +10,7 @@ pub struct Expectation {
     pub claims: Vec<Claim>,
 }
 
+/// One thing that a package says of a solution's results.
 #[derive(Clone, Debug)]
 pub enum Claim {
     /// The solution's verdict is one of these.

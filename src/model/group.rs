@@ -2,6 +2,7 @@
 
 use super::Points;
 
+/// Tests and groups that are scored together, such as a subtask.
 #[derive(Clone, Debug, Default)]
 pub struct Group {
     /// Unique in the problem; empty for the root.

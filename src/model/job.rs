@@ -19,6 +19,7 @@ pub struct Job {
     pub case: Keyed<Case>,
 }
 
+/// What a job does. Jobs that differ only in their [`Case`] share one.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Task {
     /// `AC`, or `CE` with the compiler's message. Other tasks build what they need too.

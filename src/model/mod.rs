@@ -1,4 +1,7 @@
 //! Plain data: problems, jobs, results and reports.
+//!
+//! A [`Problem`] is what a spec or a package says. A [`Job`] is one piece of work on it, and gives a
+//! [`TestResult`]. A solution's results make a [`Judgement`], and a command's judgements a [`Report`].
 
 mod audience;
 mod baseline;

@@ -11,6 +11,7 @@ use super::{
     TestResult, Usage, Verdict,
 };
 
+/// All that a command found. Every written report is made from it.
 #[derive(Clone, Debug)]
 pub struct Report {
     pub isolation: Isolation,
@@ -83,6 +84,7 @@ pub enum CutShort {
     },
 }
 
+/// One test's result and points in a [`Judgement`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TestRecord {
     /// An index into the problem's tests.

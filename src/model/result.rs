@@ -35,6 +35,7 @@ pub struct TestResult {
     pub transient: bool,
 }
 
+/// The time and memory that one run took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Usage {
     pub cpu_us: u64,

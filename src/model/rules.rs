@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Limits;
 use super::comparer::Comparer;
 
+/// How a test is run and judged. `P` is a jury program: a source in a problem, a snapshot of it in a job.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rules<P> {
     pub limits: Limits,
@@ -24,6 +25,7 @@ pub struct Io {
     pub output: Option<String>,
 }
 
+/// What decides whether an output is right.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Checker<P> {
     Compare(Comparer),
@@ -56,6 +58,7 @@ pub enum MessageRule {
     Chess960,
 }
 
+/// A checker, interactor or validator, and the protocol that it speaks.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Jury<P> {
     pub program: P,
@@ -73,6 +76,7 @@ pub enum Protocol {
     Cms,
 }
 
+/// How many times a solution runs on one test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Passes {
     /// The checker or interactor may ask for further passes, up to this many in all.
@@ -155,6 +159,7 @@ impl<P> Rules<P> {
     }
 }
 
+/// Where a test's answer comes from.
 #[derive(Clone, Debug)]
 pub enum Answer {
     File(PathBuf),

@@ -7,6 +7,7 @@ use super::rules::Answer;
 use super::{Comparer, Points, Source, Validator};
 use crate::text::shell_line;
 
+/// One test of a problem, before any of its data is read or generated.
 #[derive(Clone, Debug)]
 pub struct Test {
     pub name: String,
@@ -22,6 +23,7 @@ pub struct Test {
     pub settings: Arc<TestSettings>,
 }
 
+/// Where a test's input comes from.
 #[derive(Clone, Debug)]
 pub enum Input {
     File(PathBuf),

@@ -2,6 +2,7 @@
 
 use super::{Jury, Source};
 
+/// A jury program that checks the inputs.
 #[derive(Clone, Debug)]
 pub struct Validator {
     /// Tests may give it arguments by this name.

@@ -15,6 +15,7 @@ use crate::text::Encoding;
 /// How many times the wall limit a run gets once it has been starved.
 const PATIENCE: u32 = 10;
 
+/// What the runs of one job share.
 pub struct JobContext<'a> {
     pub store: &'a Store,
     pub sandbox: &'a dyn Sandbox,

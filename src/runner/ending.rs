@@ -12,6 +12,7 @@ use crate::text::printable;
 #[derive(Debug)]
 pub struct Cancelled;
 
+/// One try at a job: its result, and whether that can be trusted.
 #[derive(Debug)]
 pub struct JobResult {
     pub result: TestResult,

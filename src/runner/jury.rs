@@ -23,6 +23,7 @@ const AS_CMS_MANAGER: &str = r#"exec "$@" /dev/fd/3 /dev/fd/4 3<&0 4>&1 <input.t
 /// Where that command sends the manager's stdout. `output.txt` is the manager's own to write.
 const CMS_OUTCOME: &str = ".outcome";
 
+/// A built jury program, run as its protocol asks.
 pub struct JuryProcess<'a> {
     context: &'a JobContext<'a>,
     built: Arc<Built>,

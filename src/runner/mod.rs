@@ -1,4 +1,6 @@
 //! Does one job: runs programs in the sandbox, and decides whose fault a failure is.
+//!
+//! An executor gives [`Runner`] a job and gets a result. `passes` holds the loop of one test.
 
 mod context;
 mod ending;
@@ -25,6 +27,7 @@ use crate::store::Store;
 use context::JobContext;
 use passes::Purpose;
 
+/// Runs any job from its start to its result.
 pub struct Runner {
     pub store: Arc<Store>,
     pub sandbox: Arc<dyn Sandbox>,

@@ -14,6 +14,7 @@ use crate::model::{Checker, Comparer, Pair, Program, Protocol, Rules, Verdict};
 use crate::store::Content;
 use crate::text::units::size;
 
+/// The problem's checker, ready to rule on outputs.
 pub enum OutputChecker<'a> {
     Comparer(&'a Comparer),
     RoundTrip(Trip<'a>),

@@ -15,6 +15,7 @@ use crate::sandbox::{Finished, Folder, FolderEntry, Level, Outcome, Placed, RunR
 use crate::store::Content;
 use crate::text::one_line;
 
+/// A built solution, with the limits and files of its test.
 pub struct SolutionProcess<'a> {
     context: &'a JobContext<'a>,
     built: Arc<Built>,

@@ -6,6 +6,7 @@ use crate::model::{
     Aggregation, Award, Group, GroupScore, Member, Objective, Points, Problem, TestResult, Verdict,
 };
 
+/// A solution's points and grade, in all and by group.
 pub struct Tally {
     pub points: Points,
     /// The root group's.

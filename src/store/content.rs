@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::sync::Arc;
 
+/// A file's bytes, open for reading.
 pub enum Content {
     Memory(Cursor<Arc<[u8]>>),
     Disk(File),

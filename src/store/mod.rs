@@ -27,6 +27,7 @@ const LAYOUT: &str = "v1";
 /// How the message of [`StoreError::Full`] starts.
 pub const DISK_FULL: &str = "the disk is full";
 
+/// The cache folder, which holds files, builds and results by hash.
 pub struct Store {
     root: PathBuf,
     known: known::Known,

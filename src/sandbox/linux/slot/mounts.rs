@@ -17,17 +17,17 @@ use super::visible_paths::{DEVICES, HOST_FACTS, Mark, Remembered, VisiblePaths, 
 use crate::sandbox::linux::sys::{self, WhileDoing};
 use crate::sandbox::linux::wire::Launch;
 
-const ROOM: &str = "/judge-run";
+const RUN_MOUNT: &str = "/judge-run";
 const PROGRAM: &str = "/judge-program";
 /// Holds what is shown of the host's own temporary folders. Each run gets links to it.
 const DISPLACED: &str = "/judge-host";
 /// In the scratch folder, beside the roots: the `/proc` that each of them shows.
 const PROC: &str = "proc";
-/// In the scratch folder too: where used rooms wait to be unmounted.
+/// In the scratch folder too: where used run mounts wait to be unmounted.
 const RETIRED: &str = "retired";
-/// Unmounting waits for every processor, so it is done for this many rooms at once.
+/// Unmounting waits for every processor, so it is done for this many run mounts at once.
 const RETIRED_AT_ONCE: u32 = 16;
-/// The temporary folders, and their names in the room.
+/// The temporary folders, and their names in the run mount.
 const TEMPORARY: [(&str, &str); 2] = [("/tmp", "tmp"), ("/dev/shm", "shm")];
 
 pub struct Mounts {
@@ -73,18 +73,19 @@ impl Mounts {
             .write_at(b"1", 0)
             .context("reset the PID counter")?;
         let seen = Seen {
-            work: Path::new(ROOM).join("work"),
+            work: Path::new(RUN_MOUNT).join("work"),
             temporary: "/tmp".into(),
             program: PROGRAM.into(),
         };
-        let folders = RunFolders::in_memory(&root.inside(ROOM), seen, launch, &root.displaced)?;
+        let folders =
+            RunFolders::in_memory(&root.inside(RUN_MOUNT), seen, launch, &root.displaced)?;
         Ok((
             folders,
             Confinement::Root(root.path.as_path().into_c_str()?.into_owned()),
         ))
     }
 
-    /// Disposes of a room that the judge does not hold. When it is unmounted does not depend on
+    /// Disposes of a run mount that the judge does not hold. When it is unmounted does not depend on
     /// what the run did, or a later run could read that from its own mount's number.
     pub fn retire(&mut self, folders: RunFolders) -> io::Result<()> {
         let holder = self.stage.join(RETIRED);
@@ -104,7 +105,7 @@ impl Mounts {
 
 struct Root {
     path: PathBuf,
-    /// The links that a room needs to lead to displaced paths, and their targets.
+    /// The links that a run mount needs to lead to displaced paths, and their targets.
     displaced: Vec<(PathBuf, PathBuf)>,
 }
 
@@ -133,7 +134,7 @@ impl Root {
     }
 
     fn add_fixtures(&self) -> io::Result<()> {
-        for folder in [ROOM, "/dev"] {
+        for folder in [RUN_MOUNT, "/dev"] {
             fs::create_dir(self.inside(folder))?;
         }
         bind(&self.path.with_file_name(PROC), &self.inside("/proc"))?;
@@ -152,7 +153,7 @@ impl Root {
             symlink(format!("/proc/self/fd/{number}"), self.inside(name))?;
         }
         for (folder, name) in TEMPORARY {
-            symlink(Path::new(ROOM).join(name), self.inside(folder))?;
+            symlink(Path::new(RUN_MOUNT).join(name), self.inside(folder))?;
         }
         Ok(())
     }

@@ -43,7 +43,7 @@ pub struct RunFolders {
     site: Site,
 }
 
-/// Clears the room when dropped, unless the path was taken out to be cleared by others.
+/// Clears the run's folders when dropped, unless the path was taken out to be cleared by others.
 enum Site {
     Tmpfs(Option<PathBuf>),
     Disk(Option<PathBuf>),

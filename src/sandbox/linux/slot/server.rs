@@ -100,9 +100,9 @@ impl Server {
             return channel.send(&Notice::Ended(report), &attached);
         }
         channel.send(&Notice::Ended(report), &attached)?;
-        // The room is cleared only now, while the judge is busy with the result.
+        // The run's folders are cleared only now, while the judge is busy with the result.
         if let (Walls::Full(mounts), None) = (&mut self.walls, folder) {
-            // A room that cannot be moved is unmounted at once instead.
+            // A run mount that cannot be moved is unmounted at once instead.
             let _ = mounts.retire(folders);
         }
         Ok(())
