@@ -69,10 +69,15 @@ pub fn read(zip: &Path, options: UnpackOptions) -> Result<Entries, InputError> {
     Ok(entries)
 }
 
-/// macOS writes UTF-8 with no mark. But in a zip with East Asian names, one may be valid UTF-8 by chance.
+/// macOS writes UTF-8 with no mark. But a name in an East Asian encoding may be valid UTF-8 by chance.
+/// So may one in cp866, whose letters then make characters of three bytes: `цой` reads as `殩`.
 fn is_utf8(header: &ZipFileEntry, of_others: Encoding) -> bool {
     let is_marked = header.flags().as_u16() & UTF8_FLAG != 0;
-    str::from_utf8(header.name_raw()).is_ok() && (is_marked || of_others.is_single_byte())
+    let is_dos_cyrillic = of_others == Encoding::Standard(encoding_rs::IBM866);
+    str::from_utf8(header.name_raw()).is_ok_and(|name| {
+        let has_two_byte_letter = name.chars().any(|letter| letter.len_utf8() == 2);
+        is_marked || of_others.is_single_byte() && (!is_dos_cyrillic || has_two_byte_letter)
+    })
 }
 
 /// The crate's usual reader would hide entries that share a name, and load them all before they can be counted.

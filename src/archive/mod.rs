@@ -1,6 +1,4 @@
 //! Unpacks other people's zips: nothing leaves the destination, no link is made, and bombs are refused.
-//!
-//! [`unpack`] is the way in.
 
 mod directory;
 mod links;

@@ -70,6 +70,7 @@ fn unicode_names_stay_whatever_the_others_are() {
         ("Я\\б", "4"),
         ("__MACOSX/._a", ""),
         ("UTF8.py", "3"),
+        ("TSY.py", "2"),
     ];
     let mut zip = zip_of(&files, |zip| {
         let mut options = FullFileOptions::default().unix_permissions(0o755);
@@ -80,8 +81,12 @@ fn unicode_names_stay_whatever_the_others_are() {
     });
     replace(&mut zip, "DOSDOS", &encoding_rs::IBM866.encode("Иванов").0);
     replace(&mut zip, "UTF8", "Ян".as_bytes());
+    replace(&mut zip, "TSY", &encoding_rs::IBM866.encode("цой").0);
     let (files, skipped) = unpacked(&zip).unwrap();
-    assert_eq!(files, ["Иванов.py=1", "Я/б=4", "Ян.py=3", "Ә*="]);
+    assert_eq!(
+        files,
+        ["Иванов.py=1", "Я/б=4", "Ян.py=3", "цой.py=2", "Ә*="]
+    );
     assert!(skipped.is_empty(), "{skipped:?}");
 }
 

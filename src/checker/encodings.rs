@@ -105,7 +105,8 @@ fn matching_readings(
     if let Some(Encoding::Standard(mistake)) = guessed
         && of_outputs == [Reading::of(Encoding::UTF_8)]
     {
-        of_outputs.extend(code_pages().map(|encoding| Reading {
+        let meant = code_pages().filter(|meant| may_be_mistaken(*meant, mistake));
+        of_outputs.extend(meant.map(|encoding| Reading {
             encoding,
             mistaken_for: Some(mistake),
         }));
@@ -127,6 +128,14 @@ fn matching_readings(
         let (of_output, _) = others.find(|(_, output)| output.contains(word))?;
         Some((of_answer, *of_output))
     })
+}
+
+/// One Cyrillic code page makes the letters of another into other letters, and so a wrong word into the right one.
+/// So among them only the detector's usual mistake counts: windows-1251 taken for KOI8, or for no Cyrillic at all.
+fn may_be_mistaken(meant: Encoding, guess: &'static encoding_rs::Encoding) -> bool {
+    use encoding_rs::{IBM866, KOI8_U, WINDOWS_1251};
+    let is = |page| meant == Encoding::Standard(page);
+    !(is(IBM866) || is(KOI8_U) || is(WINDOWS_1251) && guess == IBM866)
 }
 
 /// `None` for a file that is all ASCII.
@@ -209,6 +218,21 @@ mod tests {
         assert_eq!(difference("Д".as_bytes(), "Ä".as_bytes()).unwrap(), "Д");
         // The byte E1 is `б` in windows-1251, and `с` in cp866.
         assert_eq!(difference("с".as_bytes(), "á".as_bytes()), None);
+    }
+
+    #[test]
+    fn a_wrong_word_is_not_made_right() {
+        for (guess, answer, output) in [
+            ("windows-1251", "с1", "б1"),
+            ("windows-1251", "ру", "аг"),
+            ("windows-1252", "ру", "àã"),
+            ("cp866", "аг", "ру"),
+        ] {
+            let tokens = Comparer::Tokens { ignore_case: false };
+            let [answer, output] = &mut [answer, output].map(|text| Cursor::new(text.as_bytes()));
+            let found = encoding_difference(&tokens, answer, output, guess.parse().ok());
+            assert_eq!(found.unwrap(), None, "{guess}");
+        }
     }
 
     #[test]

@@ -230,9 +230,15 @@ fn contradicts(line: &str, code: i32) -> bool {
         let rest = lower.strip_prefix(words);
         rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
     };
+    // `WA: 0` is a count.
+    let is_labelled = |label| {
+        let rest = line.strip_prefix(label).map(str::trim_start);
+        rest.is_some_and(|rest| !rest.starts_with(|first: char| first.is_ascii_digit()))
+    };
     let rejects = REJECTIONS.into_iter().any(starts_with)
         || ["wa", "fail", "wrong"].contains(&lower.as_str())
-        || ["WA ", "FAIL "].iter().any(|word| line.starts_with(word));
+        || ["WA ", "FAIL "].iter().any(|word| line.starts_with(word))
+        || ["WA:", "FAIL:"].into_iter().any(is_labelled);
     line.starts_with("partially correct (") || code == 0 && rejects
 }
 

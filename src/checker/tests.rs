@@ -163,6 +163,8 @@ fn testlib_prefixes_count_where_they_fit_the_exit_code() {
         (0, "partially correct (40.5)\n", "JE"),
         (0, "debug\nWrong answer: 5\n", "JE"),
         (0, "FAIL no answer\n", "JE"),
+        (0, "WA: expected 3\n", "JE"),
+        (0, "FAIL: bad sum\n", "JE"),
         (0, "translate:wrong\n", "JE"),
         (0, "wrong answer 1st differs\nsee above\n", "JE"),
         (0, "was as expected\n", "AC was as expected"),

@@ -210,3 +210,15 @@ fn the_tests_of_a_readable_problem_get_a_warning() {
             .says(descriptor);
     }
 }
+
+#[test]
+fn a_folder_of_problems_is_not_one_problem_with_tests_only_either() {
+    let scene = Scene::new();
+    for name in ["all/a", "all/b"] {
+        scene.problem(name, "title = 'Echo'", &[("1", "1")]);
+    }
+    scene.write("echo.c", ECHO_C);
+    let refusal = scene.judge("run ./all echo.c").exits(2).stderr;
+    let with_flag = scene.judge("run ./all echo.c --tests-only").exits(2);
+    assert_eq!(with_flag.stderr, refusal);
+}

@@ -62,10 +62,10 @@ end;
 var
   TimesAsked: LongInt = 0;
 
-{ Only a program that keeps asking is told of a key. So both a wait for one and a loop that discards keys end. }
+{ Only a program that keeps asking is told of a key. So a wait for one ends, and work that a key would stop goes on. }
 function KeyPressed: Boolean;
 begin
-  TimesAsked := (TimesAsked + 1) mod 100;
+  TimesAsked := (TimesAsked + 1) mod 10000000;
   KeyPressed := TimesAsked = 0;
 end;
 

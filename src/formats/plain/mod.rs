@@ -101,12 +101,15 @@ fn first_of(
 
 /// Tokens are compared, and the tests share 100 points equally.
 pub(super) fn load(folder: &Path, loader: &Loader) -> Result<Problem, InputError> {
-    let warning = match Unsupported::of(folder) {
+    let format = Unsupported::of(folder);
+    let is_plain = format.is_none();
+    let warning = match format {
         Some(format) => Some(format.admit(folder, loader.tests_only)?),
         None => enclosing_problem(folder),
     };
     let files = files_under(folder)?;
-    if !loader.tests_only {
+    // Hydro's `testdata` would pass for a problem inside the problem.
+    if is_plain {
         refuse_collection(folder, &files)?;
     }
     let found = pair_up(&files)?;

@@ -187,7 +187,7 @@ fn pascals_crt_leaves_the_output_alone() {
     scene.problem("p", "[checker]\nkind = 'exact'", &[("100\n", &answer)]);
     let program = "uses Crt; var i, n: longint;
         begin ClrScr; TextColor(Yellow); GotoXY(5, 5); while KeyPressed do ReadKey; readln(n);
-        for i := 1 to n do write('ab');
+        for i := 1 to n do if not KeyPressed then write('ab');
         writeln; Delay(100); repeat until KeyPressed; ReadKey; close(input); ReadKey end.";
     for name in ["a.pas", "a.dpr"] {
         scene
