@@ -1,5 +1,6 @@
 //! The executor that runs jobs on this machine's cores.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
@@ -46,10 +47,13 @@ impl LocalExecutor {
 
 fn work(machine: &Machine, queue: &JobQueue) {
     while let Some(taken) = queue.wait_for_job() {
-        // A run is cancelled only after its request has been ended.
-        if let Ok(result) = machine.run(taken.job(), taken.cancellation()) {
-            taken.finish(result);
-        }
+        // A panic ends the job's request, and leaves this thread to the others.
+        _ = catch_unwind(AssertUnwindSafe(move || {
+            // A run is cancelled only after its request has been ended.
+            if let Ok(result) = machine.run(taken.job(), taken.cancellation()) {
+                taken.finish(result);
+            }
+        }));
     }
 }
 

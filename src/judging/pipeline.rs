@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::conclude::Concluder;
 use super::scoring::run_graders;
 use super::session::Session;
-use super::skipping::{Needless, StopRule};
+use super::skipping::{SkipTracker, StopRule};
 use super::submission::{Submission, Work};
 use super::transcripts::add_transcripts;
 use crate::error::Error;
@@ -104,7 +104,7 @@ struct SubmissionsSink {
     concluder: Concluder,
     listener: Arc<dyn Listener>,
     submissions: Vec<Submission>,
-    /// These two have an submission for each submission.
+    /// These two have an entry for each submission.
     first_jobs: Vec<usize>,
     progress: Vec<Mutex<SubmissionProgress>>,
 }
@@ -114,7 +114,7 @@ struct SubmissionProgress {
     /// By index into the problem's tests; empty until the first result.
     results: Vec<Option<TestResult>>,
     jobs_over: usize,
-    needless: Needless,
+    needless: SkipTracker,
     judgement: Option<Result<Judgement, Error>>,
 }
 

@@ -114,7 +114,7 @@ impl Skips {
 
 /// Tells which tests need not start, from results that come in any order.
 #[derive(Default)]
-pub(super) struct Needless {
+pub(super) struct SkipTracker {
     /// By test index, what single failures have ruled out; empty until the first.
     ruled_out: Vec<bool>,
     /// What the results of the first `followed` selected tests, which have all come, rule out together.
@@ -122,7 +122,7 @@ pub(super) struct Needless {
     followed: usize,
 }
 
-impl Needless {
+impl SkipTracker {
     pub fn contains(&self, test: usize) -> bool {
         test < self.skips.resume_at || self.ruled_out.get(test) == Some(&true)
     }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use super::ending::{JobResult, Stop};
-use super::{files, machine, outcome};
+use super::{files, machine_faults, outcome};
 use crate::checker::protocol::with_words;
 use crate::compile::{BuildError, Builder, Built};
 use crate::model::{Case, Digest, Job, Limits, Program, TestResult, Verdict};
@@ -77,7 +77,7 @@ impl<'a> JobContext<'a> {
     }
 
     pub fn attempt(&self, mut result: TestResult) -> JobResult {
-        result.transient |= machine::is_its_fault(&result);
+        result.transient |= machine_faults::is_its_fault(&result);
         let starved = self.starved.get();
         JobResult {
             result,
@@ -117,7 +117,9 @@ impl<'a> JobContext<'a> {
         let built = self.builder.build(program);
         built.map_err(|error| match error {
             BuildError::Rejected(log) => rejected(log),
-            BuildError::Failed(why) => Stop::judge_error(machine::with_inherited_limits(why)),
+            BuildError::Failed(why) => {
+                Stop::judge_error(machine_faults::with_inherited_limits(why))
+            }
             BuildError::Cancelled => Stop::Cancelled,
         })
     }

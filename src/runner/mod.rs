@@ -9,7 +9,7 @@ mod grader;
 mod interaction;
 mod jury;
 mod log;
-mod machine;
+mod machine_faults;
 mod outcome;
 mod output_checker;
 mod passes;
@@ -45,7 +45,7 @@ impl Runner {
         cancellation: &Cancellation,
     ) -> Result<JobResult, Cancelled> {
         let run_in = |sandbox: &dyn Sandbox| self.run_in(sandbox, job, patient, cancellation);
-        machine::rule_out(&*self.sandbox, job, run_in(&*self.sandbox)?, run_in)
+        machine_faults::rule_out(&*self.sandbox, job, run_in(&*self.sandbox)?, run_in)
     }
 
     fn run_in(

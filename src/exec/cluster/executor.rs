@@ -1,5 +1,6 @@
 //! The executor that has workers do the runs.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
@@ -63,7 +64,15 @@ impl ClusterExecutor {
             }
             grader.leave().await;
         };
-        let dispatcher = thread::Builder::new().spawn(move || runtime.block_on(work));
+        let queue = executor.queue.clone();
+        let dispatcher = thread::Builder::new().spawn(move || {
+            // Without a dispatcher, requests would wait for ever.
+            if catch_unwind(AssertUnwindSafe(|| runtime.block_on(work))).is_err() {
+                let why = "the judge failed while it talked to the cluster";
+                queue.end_all(|| ExecError::Unavailable(why.into()));
+                queue.close();
+            }
+        });
         executor.dispatcher = Some(dispatcher.map_err(no_thread)?);
         Ok(executor)
     }

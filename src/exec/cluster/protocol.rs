@@ -85,7 +85,7 @@ pub struct Reply {
     pub worker: Digest,
     /// Of its first cases.
     pub results: Vec<TestResult>,
-    pub rest: Rest,
+    pub rest: Remainder,
     /// See [`Profile::environment`]; `None` if the results must not be stored.
     pub environment: Option<Digest>,
     pub enclosed: Enclosed,
@@ -93,7 +93,7 @@ pub struct Reply {
 
 /// Why the other cases of a batch have no result.
 #[derive(Serialize, Deserialize)]
-pub enum Rest {
+pub enum Remainder {
     HandedBack,
     /// A worker died holding them, so each must travel alone.
     Suspected,
@@ -182,7 +182,7 @@ impl Profile {
 
 impl Reply {
     /// Gives the whole batch back, for results that can't be delivered.
-    pub fn replace_results(&mut self, rest: Rest) {
+    pub fn replace_results(&mut self, rest: Remainder) {
         (self.results, self.enclosed, self.rest) = (Vec::new(), Enclosed::new(), rest);
     }
 }

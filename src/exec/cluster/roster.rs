@@ -63,9 +63,12 @@ impl Roster {
             .collect()
     }
 
+    /// Whether some worker for the queue is limited, and every other one is too or is unfit.
     pub fn are_all_limited(&self, queue: &Queue) -> bool {
-        let mut able = (self.profiles()).filter(|profile| profile.environment(queue).is_some());
-        !self.limited.is_empty() && able.all(|profile| self.limited.contains(&profile.id))
+        let able = (self.profiles()).filter(|profile| profile.environment(queue).is_some());
+        let (limited, others): (Vec<_>, Vec<_>) =
+            able.partition(|profile| self.limited.contains(&profile.id));
+        !limited.is_empty() && !others.iter().any(|profile| profile.can_serve(queue))
     }
 
     pub fn forget_absent(&mut self) {

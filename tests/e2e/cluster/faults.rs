@@ -250,6 +250,9 @@ fn a_job_that_meets_a_workers_inherited_limit_moves_on_or_fails_alone() {
         &server.url,
     ]);
     let _limited = Daemon::start(&mut command, "is ready");
+    // One that can run nothing is no reason to wait.
+    let unfit = worker_on_small_disk(&server);
+    beside(&unfit, r#"mount --bind -o ro "$0" "$0""#);
 
     let command = format!("run echo files.c echo.c --json --cluster {}", server.url);
     let results = scene.judge(&command).exits(3).json()["results"].take();

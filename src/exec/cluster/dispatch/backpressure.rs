@@ -10,7 +10,7 @@ use crate::exec::cluster::protocol::Queue;
 pub const PAUSE: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
-pub struct Shipping {
+pub struct Backpressure {
     pub with_consumer: HashSet<Arc<Queue>>,
     pub room: Room,
     pub paused: HashMap<Arc<Queue>, Instant>,
@@ -33,7 +33,7 @@ pub enum Room {
     Emptied(Arc<Queue>),
 }
 
-impl Shipping {
+impl Backpressure {
     pub fn is_held_up(&self) -> bool {
         !self.paused.is_empty() || !matches!(self.room, Room::Enough)
     }

@@ -1,6 +1,6 @@
 //! Seeing jobs through the cluster until none is left: batches out, replies in, and recovery from losses.
 
-mod backlog;
+mod backpressure;
 mod shipping;
 
 use std::collections::{HashMap, HashSet};
@@ -13,14 +13,14 @@ use futures_util::StreamExt;
 use super::grader::Grader;
 use super::parcel::parcel_of;
 use super::plan::{BatchPlanner, Shipment};
-use super::protocol::{Queue, Reply, Rest};
+use super::protocol::{Queue, Remainder, Reply};
 use super::roster::Roster;
 use super::trouble::Trouble;
 use crate::exec::ExecError;
 use crate::exec::queue::JobQueue;
 use crate::model::TestResult;
 use crate::text::printable;
-use backlog::{PAUSE, Shipping};
+use backpressure::{Backpressure, PAUSE};
 
 const TICK: Duration = Duration::from_secs(1);
 /// How long a server or a queue's workers may be gone.
@@ -37,7 +37,7 @@ pub struct Dispatch<'a> {
     grader: &'a mut Grader,
     jobs: &'a JobQueue,
     plan: BatchPlanner<'a>,
-    shipping: Shipping,
+    backpressure: Backpressure,
     /// The queues that some worker was seen to have the languages for.
     known: HashSet<Arc<Queue>>,
     unserved_since: HashMap<Arc<Queue>, Instant>,
@@ -53,7 +53,7 @@ impl<'a> Dispatch<'a> {
             plan: BatchPlanner::new(jobs, grader.isolation),
             grader,
             jobs,
-            shipping: Shipping::default(),
+            backpressure: Backpressure::default(),
             known: HashSet::new(),
             unfit_since: HashMap::new(),
             unserved_since: HashMap::new(),
@@ -85,7 +85,7 @@ impl<'a> Dispatch<'a> {
                     Some(Err(error)) => self.note(Err(Trouble::failed(error)))?,
                     None => self.grader.in_step_at = None,
                 },
-                _ = tokio::time::sleep(PAUSE), if self.shipping.is_held_up() => {}
+                _ = tokio::time::sleep(PAUSE), if self.backpressure.is_held_up() => {}
             }
         }
     }
@@ -238,25 +238,25 @@ impl<'a> Dispatch<'a> {
         match self.grader.transfer.receive(files, &reply.enclosed).await {
             Ok(()) => {}
             Err(Trouble::Store(error)) => return Err(error.into()),
-            Err(trouble) => reply.replace_results(Rest::Undelivered(trouble.to_string())),
+            Err(trouble) => reply.replace_results(Remainder::Undelivered(trouble.to_string())),
         }
-        self.shipping.note_reply(!reply.results.is_empty());
+        self.backpressure.note_reply(!reply.results.is_empty());
         if !reply.results.is_empty() {
             self.unfit_since.remove(&shipment.queue);
         }
         match &reply.rest {
-            Rest::Unfit(fault) => {
+            Remainder::Unfit(fault) => {
                 self.grader
                     .roster
                     .note_fault(reply.worker, fault, &self.grader.notify)
             }
-            Rest::Limited(fault) => {
+            Remainder::Limited(fault) => {
                 let roster = &mut self.grader.roster;
                 roster.note_fault(reply.worker, fault, &self.grader.notify);
                 roster.limited.insert(reply.worker);
                 self.unfit_since.remove(&shipment.queue);
             }
-            Rest::NoRoom(why) => {
+            Remainder::NoRoom(why) => {
                 let waits = self.run_short(shipment.queue.clone(), why.clone()).await;
                 self.note(waits)?;
             }
@@ -284,13 +284,16 @@ impl<'a> Dispatch<'a> {
         let mut again = Vec::new();
         for mut job in jobs {
             match &reply.rest {
-                Rest::HandedBack | Rest::Unfit(_) | Rest::Limited(_) | Rest::NoRoom(_) => {}
-                Rest::Suspected => job.setbacks.suspected = true,
-                Rest::Undelivered(why) if job.setbacks.misses + 1 >= MOST_MISSES => {
+                Remainder::HandedBack
+                | Remainder::Unfit(_)
+                | Remainder::Limited(_)
+                | Remainder::NoRoom(_) => {}
+                Remainder::Suspected => job.setbacks.suspected = true,
+                Remainder::Undelivered(why) if job.setbacks.misses + 1 >= MOST_MISSES => {
                     job.finish(TestResult::judge_error(printable(why)));
                     continue;
                 }
-                Rest::Undelivered(_) => job.setbacks.misses += 1,
+                Remainder::Undelivered(_) => job.setbacks.misses += 1,
             }
             again.push(job);
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Dispatch;
-use super::backlog::{PAUSE, Room};
+use super::backpressure::{PAUSE, Room};
 use crate::exec::cluster::grader::Grader;
 use crate::exec::cluster::plan::{LARGEST_BATCH, Shipment};
 use crate::exec::cluster::protocol::{Batch, Queue, WAKE, encode};
@@ -20,25 +20,25 @@ const MOST_LOSSES: u32 = 4;
 
 impl Dispatch<'_> {
     pub(super) async fn ship_more(&mut self) -> Result<(), Trouble> {
-        self.shipping
+        self.backpressure
             .paused
             .retain(|_, since| since.elapsed() < PAUSE);
-        match self.shipping.room.clone() {
+        match self.backpressure.room.clone() {
             Room::Enough => {}
             _ if !self.plan.out.is_empty() => return Ok(()),
             Room::Short(queue) => {
                 self.grader.link.make_room().await;
                 self.grader.transfer.forget_sent().await;
-                self.shipping.room = Room::Emptied(queue.clone());
+                self.backpressure.room = Room::Emptied(queue.clone());
                 return self.ship_next(&queue, 1).await.map(drop);
             }
             Room::Emptied(queue) if self.plan.busy_queues().contains(&queue) => {
                 return self.ship_next(&queue, 1).await.map(drop);
             }
-            Room::Emptied(_) => self.shipping.room = Room::Enough,
+            Room::Emptied(_) => self.backpressure.room = Room::Enough,
         }
         for queue in self.plan.busy_queues() {
-            while matches!(self.shipping.room, Room::Enough)
+            while matches!(self.backpressure.room, Room::Enough)
                 && self.ship_next(&queue, LARGEST_BATCH).await?
             {}
         }
@@ -47,7 +47,7 @@ impl Dispatch<'_> {
 
     /// `false` if the queue has no batch to send now.
     async fn ship_next(&mut self, queue: &Arc<Queue>, most_jobs: usize) -> Result<bool, Trouble> {
-        if self.shipping.paused.contains_key(queue) || !self.grader.outbox.has_room() {
+        if self.backpressure.paused.contains_key(queue) || !self.grader.outbox.has_room() {
             return Ok(false);
         }
         let slots = self.grader.roster.slots(queue).max(1);
@@ -70,14 +70,17 @@ impl Dispatch<'_> {
         let queue = self.plan.out[&number].queue.clone();
         match self.post(number).await {
             Ok(()) => {
-                self.shipping.busy_since = None;
+                self.backpressure.busy_since = None;
                 self.wake(&queue).await;
                 Ok(())
             }
             Err(Trouble::Busy(why)) => {
                 self.plan.take_back(number);
-                self.shipping.paused.insert(queue, Instant::now());
-                let since = self.shipping.busy_since.get_or_insert_with(Instant::now);
+                self.backpressure.paused.insert(queue, Instant::now());
+                let since = self
+                    .backpressure
+                    .busy_since
+                    .get_or_insert_with(Instant::now);
                 match self.plan.out.is_empty() && since.elapsed() > BUSY_PATIENCE {
                     true => Err(Trouble::OverLimit(why)),
                     false => self.grader.outbox.read_caps().await,
@@ -97,11 +100,11 @@ impl Dispatch<'_> {
         queue: Arc<Queue>,
         why: String,
     ) -> Result<(), Trouble> {
-        if let Room::Emptied(_) = self.shipping.room {
+        if let Room::Emptied(_) = self.backpressure.room {
             self.grader.link.make_room().await;
             return Err(Trouble::OverLimit(why));
         }
-        self.shipping.room = Room::Short(queue);
+        self.backpressure.room = Room::Short(queue);
         Ok(())
     }
 
@@ -115,9 +118,9 @@ impl Dispatch<'_> {
             roster,
             ..
         } = self.grader;
-        if !self.shipping.with_consumer.contains(queue) {
+        if !self.backpressure.with_consumer.contains(queue) {
             link.create_job_consumer(queue).await?;
-            self.shipping.with_consumer.insert(queue.clone());
+            self.backpressure.with_consumer.insert(queue.clone());
         }
         let task = jobs[0].job().task.clone();
         let cases: Vec<_> = jobs.iter().map(|taken| taken.job().case.clone()).collect();
@@ -147,7 +150,7 @@ impl Dispatch<'_> {
         self.grader.outbox.read_caps().await?;
         self.grader.replies = Grader::listen(&self.grader.link, self.grader.id).await?;
         self.grader.transfer.forget_sent().await;
-        self.shipping.with_consumer.clear();
+        self.backpressure.with_consumer.clear();
         for number in Vec::from_iter(self.plan.out.keys().copied()) {
             self.grader.outbox.forget(number);
             self.ship(number).await?;
@@ -162,10 +165,10 @@ impl Dispatch<'_> {
         let Self {
             grader,
             plan,
-            shipping,
+            backpressure,
             ..
         } = self;
-        if shipping
+        if backpressure
             .quiet_since
             .get_or_insert_with(Instant::now)
             .elapsed()
@@ -175,19 +178,19 @@ impl Dispatch<'_> {
         }
         for queue in plan.busy_queues() {
             if grader.link.job_consumer(&queue).await?.is_none() {
-                shipping.with_consumer.remove(&queue);
+                backpressure.with_consumer.remove(&queue);
             }
         }
         let mut missed = HashSet::new();
         for (&number, shipment) in &plan.out {
-            if !shipping.with_consumer.contains(&shipment.queue)
+            if !backpressure.with_consumer.contains(&shipment.queue)
                 || !grader.outbox.holds(number).await?
             {
                 missed.insert(number);
             }
         }
-        let lost = &missed & &shipping.missed;
-        (shipping.missed, shipping.quiet_since) = (missed, Some(Instant::now()));
+        let lost = &missed & &backpressure.missed;
+        (backpressure.missed, backpressure.quiet_since) = (missed, Some(Instant::now()));
         if lost.is_empty() {
             return Ok(());
         }
@@ -197,8 +200,8 @@ impl Dispatch<'_> {
             .await;
         grader.outbox.read_caps().await?;
         lost.into_iter().for_each(|number| plan.take_back(number));
-        shipping.losses += 1;
-        if shipping.losses < MOST_LOSSES {
+        backpressure.losses += 1;
+        if backpressure.losses < MOST_LOSSES {
             return Ok(());
         }
         let caps = grader.outbox.caps_in_words();

@@ -12,7 +12,8 @@ use super::shift::Shift;
 use crate::exec::cluster::link::REPLY_STREAM;
 use crate::exec::cluster::parcel::parcel_of;
 use crate::exec::cluster::protocol::{
-    Batch, Enclosed, Queue, Reply, Rest, SILENCE, TIME_SLICE, WorkerFault, encode, reply_subject,
+    Batch, Enclosed, Queue, Remainder, Reply, SILENCE, TIME_SLICE, WorkerFault, encode,
+    reply_subject,
 };
 use crate::exec::cluster::trouble::Trouble;
 use crate::model::{Job, TestResult, Verdict};
@@ -26,14 +27,14 @@ const CLEARING_DELAY: Duration = Duration::from_secs(1);
 /// After this long without room the graders are told, since no reply can tell them.
 const COMPLAINT_DELAY: Duration = Duration::from_secs(4);
 
-pub struct Held {
+pub struct HeldBatch {
     shift: Arc<Shift>,
     queue: Queue,
     message: Message,
     keep_alive: JoinHandle<()>,
 }
 
-impl Held {
+impl HeldBatch {
     pub fn new(shift: Arc<Shift>, queue: Queue, message: Message) -> Self {
         let (_, acker) = message.clone().split();
         let keep_alive = tokio::spawn(async move {
@@ -118,7 +119,7 @@ impl Held {
                     reply.replace_results(self.unfit(WorkerFault::new(None, error)))
                 }
                 Trouble::NoRoom(why) | Trouble::OverLimit(why) if has_results => {
-                    reply.replace_results(Rest::NoRoom(why));
+                    reply.replace_results(Remainder::NoRoom(why));
                 }
                 _ if waited > REPLY_PATIENCE => return Err(trouble),
                 Trouble::Busy(_) if waited > CLEARING_DELAY && !has_cleared => {
@@ -158,15 +159,15 @@ impl Held {
         posted.await.map(drop)
     }
 
-    fn unfit(&self, fault: WorkerFault) -> Rest {
+    fn unfit(&self, fault: WorkerFault) -> Remainder {
         self.shift.end_for(&fault);
-        Rest::Unfit(fault)
+        Remainder::Unfit(fault)
     }
 
-    async fn run(&self, batch: Batch) -> (Vec<TestResult>, Rest) {
-        let given_up = |why: String| (vec![TestResult::judge_error(why)], Rest::HandedBack);
+    async fn run(&self, batch: Batch) -> (Vec<TestResult>, Remainder) {
+        let given_up = |why: String| (vec![TestResult::judge_error(why)], Remainder::HandedBack);
         match self.losses() {
-            1.. if batch.cases.len() > 1 => return (Vec::new(), Rest::Suspected),
+            1.. if batch.cases.len() > 1 => return (Vec::new(), Remainder::Suspected),
             losses @ MOST_LOSSES.. => {
                 return given_up(format!(
                     "{losses} workers were lost while they ran this job"
@@ -180,12 +181,12 @@ impl Held {
             Err(Trouble::Store(error)) => {
                 return (Vec::new(), self.unfit(WorkerFault::new(None, error)));
             }
-            Err(trouble) => return (Vec::new(), Rest::Undelivered(trouble.to_string())),
+            Err(trouble) => return (Vec::new(), Remainder::Undelivered(trouble.to_string())),
         }
         let shift = self.shift.clone();
         match tokio::task::spawn_blocking(move || run_and_check(&shift, &batch)).await {
             Ok((results, rest)) => {
-                if let Rest::Unfit(fault) | Rest::Limited(fault) = &rest {
+                if let Remainder::Unfit(fault) | Remainder::Limited(fault) = &rest {
                     self.shift.end_for(fault);
                 }
                 (results, rest)
@@ -196,21 +197,21 @@ impl Held {
 }
 
 /// A failure is a result only if the machine is found sound after it.
-fn run_and_check(shift: &Shift, batch: &Batch) -> (Vec<TestResult>, Rest) {
+fn run_and_check(shift: &Shift, batch: &Batch) -> (Vec<TestResult>, Remainder) {
     let mut results = run_for_a_slice(shift, batch);
     let has_failed = |result: &TestResult| result.verdict != Verdict::Accepted;
     let Some(first) = results.iter().position(has_failed) else {
-        return (results, Rest::HandedBack);
+        return (results, Remainder::HandedBack);
     };
     let files = batch.task.files_with(&batch.cases[first..results.len()]);
     let failed = &results[first..];
     let limited = failed.iter().find(|result| met_inherited_limit(result));
     let rest = match (shift.machine.check(&batch.task, &files, failed), limited) {
-        (Err(fault), _) => Rest::Unfit(fault),
+        (Err(fault), _) => Remainder::Unfit(fault),
         (Ok(()), Some(limited)) if !batch.all_workers_are_limited => {
-            Rest::Limited(WorkerFault::new(None, &limited.message))
+            Remainder::Limited(WorkerFault::new(None, &limited.message))
         }
-        _ => return (results, Rest::HandedBack),
+        _ => return (results, Remainder::HandedBack),
     };
     results.truncate(first);
     (results, rest)
@@ -232,7 +233,7 @@ fn run_for_a_slice(shift: &Shift, batch: &Batch) -> Vec<TestResult> {
         .collect()
 }
 
-impl Drop for Held {
+impl Drop for HeldBatch {
     fn drop(&mut self) {
         self.keep_alive.abort();
     }

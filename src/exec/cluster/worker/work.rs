@@ -6,7 +6,7 @@ use std::time::Duration;
 use async_nats::Subscriber;
 use tokio::sync::Semaphore;
 
-use super::batch::Held;
+use super::batch::HeldBatch;
 use super::queues::Queues;
 use super::shift::Shift;
 
@@ -26,7 +26,7 @@ impl Shift {
         while let Ok(slot) = slots.clone().acquire_owned().await
             && let Some((queue, message)) = queues.next().await
         {
-            let held = Held::new(self.clone(), queue, message);
+            let held = HeldBatch::new(self.clone(), queue, message);
             if held.was_lost_before() {
                 // Alone, so that if it kills this worker too, no innocent job shares the blame.
                 let _others = slots.acquire_many(all - 1).await;
