@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::sync::LazyLock;
 
 use regex::Regex;
 
@@ -118,11 +119,15 @@ fn files() -> BTreeMap<String, String> {
 
 /// The full paths that the lines of a module name which start with `keywords`, such as `pub use`.
 fn used_paths(module: &str, text: &str, keywords: &str) -> Vec<String> {
-    let line = Regex::new(&format!(r"(?m)^{keywords} ([\w:]+)::([^;]+);")).unwrap();
+    static LINE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?m)^((?:pub )?use) ([\w:]+)::([^;]+);").unwrap());
     let mut paths = Vec::new();
-    for found in line.captures_iter(text) {
+    for found in LINE
+        .captures_iter(text)
+        .filter(|found| &found[1] == keywords)
+    {
         let mut path: Vec<&str> = module.split("::").collect();
-        for part in found[1].split("::") {
+        for part in found[2].split("::") {
             match part {
                 "crate" => path.clear(),
                 "super" => _ = path.pop(),
@@ -130,7 +135,7 @@ fn used_paths(module: &str, text: &str, keywords: &str) -> Vec<String> {
                 part => path.push(part),
             }
         }
-        let names = found[2]
+        let names = found[3]
             .split(['{', '}', ','])
             .map(str::trim)
             .filter(|name| !name.is_empty());
@@ -147,7 +152,7 @@ fn home<'a>(files: &'a BTreeMap<String, String>, path: &str) -> Option<&'a Strin
     }
     let (module, name) = path.rsplit_once("::")?;
     let (module, text) = files.get_key_value(module)?;
-    let defines = Regex::new(&format!(r"pub \w+ {name}\b")).ok()?;
+    let defines = LazyLock::new(|| Regex::new(&format!(r"(?-u)pub \w+ {name}\b")).unwrap());
     let mut exports = used_paths(module, text, "pub use").into_iter();
     let origin = exports.find_map(|export| match export.rsplit_once("::")? {
         (inner, "*") => home(files, inner).filter(|inner| defines.is_match(&files[*inner])),
