@@ -33,6 +33,7 @@ mod runner;
 mod sandbox;
 mod score;
 mod store;
+mod sync;
 mod text;
 
 pub use cli::main;

@@ -1,7 +1,7 @@
 //! Encode, then decode: checks the first run's messages, and that the second gives the cases back.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -10,6 +10,7 @@ use regex::Regex;
 use super::audit::{Register, Wording};
 use super::{BOM, LONGEST_QUOTE, chess960, is_space, quoted};
 use crate::model::{Digest, MessageRule, Pair, RoundTrip};
+use crate::sync::lock;
 use crate::text::units::{MIB, size};
 use crate::text::{counted, shorten};
 
@@ -283,7 +284,7 @@ fn kept(text: &str) -> String {
 fn compiled(pattern: &str) -> Result<Arc<Regex>, String> {
     const MOST_KNOWN: usize = 64;
     static KNOWN: Mutex<BTreeMap<String, Arc<Regex>>> = Mutex::new(BTreeMap::new());
-    let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut known = lock(&KNOWN);
     if let Some(regex) = known.get(pattern) {
         return Ok(regex.clone());
     }

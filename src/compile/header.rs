@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::languages::{file_name, folder_name, stem_and_extension};
-use super::memo::lock;
 use super::pattern;
 use crate::model::{Digest, Program, mentions};
 use crate::store::Store;
+use crate::sync::lock;
 
 /// Making the header costs about what it saves on four sources.
 const WORTH_IT: usize = 5;

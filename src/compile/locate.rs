@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::gather::{head, text_of};
 use crate::model::Digest;
+use crate::store::{self, Stamp};
 use crate::text::{printable, shell_line, shorten};
 
 /// Every run sees these.
@@ -135,13 +136,9 @@ pub fn is_personal(folder: &Path) -> bool {
     folder.parent().is_none() || home.join(".local").starts_with(folder)
 }
 
-/// Inode, size and change time.
-pub type Stamp = (u64, u64, i64, i64);
-
 /// Changes whenever the file does.
 pub fn stamp(path: &Path) -> Option<Stamp> {
-    let file = path.metadata().ok()?;
-    Some((file.ino(), file.size(), file.ctime(), file.ctime_nsec()))
+    path.metadata().ok().as_ref().map(store::stamp)
 }
 
 /// Changes whenever a file under these paths does, but for the judge's own in `cache`.

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::BuildError;
+use crate::sync::lock;
 
 /// A worker outlives a full disk or a missing toolchain, so it tries again after this long.
 const FAILURE_LIFE: Duration = Duration::from_secs(60);
@@ -48,8 +49,4 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     pub fn forget(&self, key: &K) {
         lock(&self.0).remove(key);
     }
-}
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::BuildError;
 use super::gather::text_of;
-use super::locate::{self, SYSTEM_PATH, Stamp, is_executable, is_system, stamp};
+use super::locate::{self, SYSTEM_PATH, is_executable, is_system, stamp};
 use crate::model::{Digest, Language, Toolchain};
-use crate::store::{Store, StoreError};
+use crate::store::{Stamp, Store, StoreError};
 use crate::text::{one_line, shorten};
 
 const RECORD: &str = "toolchain-1.json";

@@ -10,6 +10,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use super::sink::{ExecError, Sink};
 use crate::model::{Job, JobId, TestResult};
 use crate::sandbox::Cancellation;
+use crate::sync::lock;
 
 /// The languages that a machine must have to run a job.
 pub type LanguageIds = Arc<BTreeSet<String>>;
@@ -343,10 +344,6 @@ impl Drop for TakenJob {
             self.set.end(Err(ExecError::Unavailable(why)));
         }
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! From one solution's results to its judgement. All of it goes in test order, whatever order the runs ended in.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::keep::keep;
 use super::options::Options;
@@ -13,6 +13,7 @@ use crate::error::Error;
 use crate::model::{Checker, Judgement, PAIRS, Points, TestRecord, TestResult, Verdict};
 use crate::score::fulfilment;
 use crate::store::Store;
+use crate::sync::lock;
 use crate::text::shell_line;
 
 /// Failures that keep their evidence, over all submissions; each keeps a few whatever their number.
@@ -92,11 +93,7 @@ impl Concluder {
     ) -> Walk {
         let problem = &submission.problem;
         let is_large = |result: &TestResult| result.file(PAIRS).is_some();
-        let turn = || {
-            self.large_audit
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-        };
+        let turn = || lock(&self.large_audit);
         let mut large = results.iter().flatten().any(is_large).then(turn);
         let mut small = Audit::default();
         let mut audit = match &problem.rules.checker {

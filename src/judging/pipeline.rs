@@ -1,7 +1,7 @@
 //! The way of a request: all submissions are built, then all their tests are queued together, and then they are scored.
 
 use std::collections::HashSet;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::conclude::Concluder;
 use super::scoring::run_graders;
@@ -12,6 +12,7 @@ use super::transcripts::add_transcripts;
 use crate::error::Error;
 use crate::exec::{ExecError, Sink};
 use crate::model::{Event, Job, JobId, Judgement, Listener, Record, TestResult, Verdict};
+use crate::sync::lock;
 
 /// One judgement a submission, in order. After an interruption, those that didn't finish are `SKIP`.
 pub fn judge_submissions(
@@ -179,8 +180,4 @@ impl Sink for SubmissionsSink {
         self.end_job(submission, &mut progress);
         Ok(())
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,7 +1,7 @@
 //! Running jobs on behalf of one command or one request.
 
 use std::collections::HashSet;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use super::judge::Judge;
@@ -12,6 +12,7 @@ use crate::model::{
     Case, Digest, Event, Finding, Job, JobId, Keyed, Listener, Program, Report, Task, TestResult,
 };
 use crate::store::Store;
+use crate::sync::lock;
 
 /// One user of the judge. Its jobs have its options, tell its listener, and stop when it is cancelled.
 pub struct Session {
@@ -143,7 +144,7 @@ struct CollectingSink {
 
 impl CollectingSink {
     fn results(&self) -> std::sync::MutexGuard<'_, Vec<Option<TestResult>>> {
-        self.results.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.results)
     }
 }
 

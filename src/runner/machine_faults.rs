@@ -7,6 +7,7 @@
 use super::ending::{Cancelled, JobResult};
 use crate::model::{Job, Task, TestResult, Verdict};
 use crate::sandbox::{Fault, MACHINE_FAULT, Rationed, Sandbox, inherited_limits};
+use crate::store::DISK_FULL;
 
 /// How the messages of the sandbox, the compiler and the store begin when the machine is at fault.
 /// Builds keep their errors only as text.
@@ -14,7 +15,7 @@ const OPENINGS: [&str; 5] = [
     MACHINE_FAULT,
     "this machine failed the compiler",
     "the machine is too busy",
-    "the disk is full",
+    DISK_FULL,
     "can't use the cache",
 ];
 

@@ -11,6 +11,8 @@ use crate::model::Digest;
 use std::sync::{Mutex, MutexGuard};
 use tempfile::TempDir;
 
+use crate::sync::lock;
+
 pub const SMALL_FILE: usize = 64 << 10;
 
 const MEMORY_BUDGET: usize = 16 << 20;
@@ -33,7 +35,7 @@ pub enum Place {
 }
 
 /// Inode, size and change time: unlike the modification time, no program can set the last back.
-type Stamp = (u64, u64, i64, i64);
+pub type Stamp = (u64, u64, i64, i64);
 
 pub fn stamp(file: &Metadata) -> Stamp {
     (file.ino(), file.size(), file.ctime(), file.ctime_nsec())
@@ -89,7 +91,7 @@ pub struct Added {
 
 impl TempFiles {
     pub fn added(&self) -> MutexGuard<'_, Option<Added>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 

@@ -20,6 +20,7 @@ use std::path::{Path, PathBuf};
 
 use crate::text::file::is_disk_full;
 pub use content::Content;
+pub use known::{Stamp, stamp};
 
 /// Names the store's layout. A store of another version lies beside this one, untouched.
 const LAYOUT: &str = "v1";

@@ -4,7 +4,7 @@ use std::io;
 use std::os::fd::AsFd;
 use std::path::{self, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
 use super::converse::converse;
@@ -19,6 +19,7 @@ use crate::sandbox::api::{
     SandboxError, Settings,
 };
 use crate::sandbox::cancellation::Cancellation;
+use crate::sync::lock;
 
 /// A sandbox made of slot processes, one for each run in progress.
 pub struct Slots {
@@ -240,10 +241,6 @@ impl Drop for Slots {
 /// Names the machine's fault, if `error` comes of one.
 fn explained(error: SandboxError, on_disk: bool) -> SandboxError {
     Fault::behind(&error.to_string(), on_disk).map_or(error, SandboxError::Machine)
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn fix(level: Level) -> &'static str {

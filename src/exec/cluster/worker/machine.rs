@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 use crate::compile::{Builder, Languages};
@@ -14,6 +14,7 @@ use crate::model::{
 };
 use crate::sandbox::{LIFT_THE_LIMIT, Slots};
 use crate::store::{DISK_FULL, Store, StoreError};
+use crate::sync::lock;
 
 /// What a machine is started from.
 pub struct WorkerSetup {
@@ -76,11 +77,7 @@ impl WorkerMachine {
         // A solution that ran to its end has a toolchain that works. A checker that didn't may pass for `WA`.
         let solution_ran =
             matches!(task, Task::Judge { .. }) && !may_not_build && !has(Verdict::RuntimeError);
-        let vouched_for = || {
-            self.vouched_for
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-        };
+        let vouched_for = || lock(&self.vouched_for);
         for program in task.programs().into_iter().skip(solution_ran.into()) {
             let name = Digest::of_value(program);
             let builds = may_not_build && !vouched_for().contains(&name);
