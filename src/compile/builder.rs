@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::BuildError::{self, Failed, Rejected};
+use super::class_archive::{self, ClassArchive, ClassArchives};
 use super::command::{BINARY, Placeholders};
 use super::header::{self, Headers};
 use super::names::stem_and_extension;
 use super::once_map::OnceMap;
 use super::toolchain::Installed;
 use super::unpack::{check, check_interpreter, placed, unpack};
-use super::{Built, class_archive, compiler, injected, java, kotlin, quick, windows};
+use super::{Built, compiler, injected, java, kotlin, quick, windows};
 use crate::model::{
     Digest, EXECUTABLE_LANGUAGE, Habit, Language, Languages, Leniency, Program, Recipe,
     SCRIPTS_LANGUAGE, mentions,
@@ -36,6 +37,7 @@ pub struct Builder {
     /// Working files, which the solutions of a problem mostly share.
     contents: OnceMap<Digest, Arc<[u8]>>,
     headers: Headers,
+    class_archives: ClassArchives,
     /// The copies of solutions that build only with leniency, and their habits.
     pub(super) adapted: OnceMap<Digest, Arc<(Program, Vec<Habit>)>>,
 }
@@ -51,6 +53,7 @@ impl Builder {
             own_builds: OnceMap::default(),
             contents: OnceMap::default(),
             headers: Headers::default(),
+            class_archives: ClassArchives::default(),
             adapted: OnceMap::default(),
         }
     }
@@ -180,12 +183,9 @@ impl Builder {
                 .get(*digest, || Ok(self.store.read(*digest)?.into()))
         };
         let working_files = program.working_files.iter().map(content);
-        let archive = self.class_archive(program, &installed);
-        let options = archive.as_deref().and_then(class_archive::options);
         Ok(Built {
             program: program.clone(),
-            readable: installed.readable.iter().cloned().chain(archive).collect(),
-            start_options: options.into_iter().flatten().collect(),
+            class_archive: self.class_archive(program, &installed),
             installed,
             folder,
             working_files: working_files.collect::<Result<_, _>>()?,
@@ -292,12 +292,7 @@ impl Builder {
             request.command.splice(..0, shell.map(str::to_owned));
         }
         let archive = self.class_archive(program, installed);
-        let readable = Vec::from_iter(installed.readable.iter().chain(&archive).cloned());
-        request.readable = &readable;
-        if let (Some(archive), "javac") = (&archive, program.recipe.build[0].as_str()) {
-            let options = class_archive::options(archive).into_iter().flatten();
-            (request.command).splice(1..1, options.map(|option| format!("-J{option}")));
-        }
+        archive.apply_to(&mut request);
         let product = match quick::build(&*self.sandbox, &context, &request, header.as_deref()) {
             Some(outcome) => outcome?,
             None if program.from_windows => windows::compile(&*self.sandbox, request)?,
@@ -341,9 +336,11 @@ impl Builder {
         self.own_build(key, make).ok()
     }
 
-    fn class_archive(&self, program: &Program, installed: &Installed) -> Option<PathBuf> {
-        let key =
-            class_archive::serves(program).then(|| self.key(&class_archive::FILES, installed))?;
+    fn class_archive(&self, program: &Program, installed: &Installed) -> ClassArchive {
+        if !class_archive::serves(program) {
+            return ClassArchive::default();
+        }
+        let key = self.key(&class_archive::FILES, installed);
         let make = || {
             let context = Placeholders {
                 program: &Program::default(),
@@ -359,7 +356,7 @@ impl Builder {
             };
             self.keep(&compiler::run(&*self.sandbox, request)?, key)
         };
-        self.own_build(key, make).ok()
+        (self.class_archives).get(key, installed, || self.own_build(key, make).ok())
     }
 
     fn header(&self, context: &Placeholders) -> Option<PathBuf> {

@@ -5,6 +5,7 @@ use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::class_archive::ClassArchive;
 use super::command::Placeholders;
 use super::names::file_name;
 use super::toolchain::Installed;
@@ -22,10 +23,7 @@ pub struct Built {
     pub(super) program: Program,
     pub(super) installed: Arc<Installed>,
     pub(super) folder: PathBuf,
-    /// What its runs must see, beyond the system.
-    pub(super) readable: Vec<PathBuf>,
-    /// Options that make its runtime start sooner.
-    pub(super) start_options: Vec<String>,
+    pub(super) class_archive: ClassArchive,
     /// The contents of the program's working files, in their order.
     pub(super) working_files: Vec<Arc<[u8]>>,
 }
@@ -82,8 +80,7 @@ impl Built {
 
     fn request_by(&self, command: &[String], limits: Limits) -> RunRequest<'_> {
         let mut request = self.context(limits).request(command, Some(&self.folder));
-        request.readable = &self.readable;
-        request.command.splice(1..1, self.start_options.clone());
+        self.class_archive.apply_to(&mut request);
         let own = self.program.recipe.runtime.own_mib.saturating_mul(MIB);
         request.limits.memory = limits.memory.saturating_add(own);
         let files = self.program.working_files.iter().zip(&self.working_files);

@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use walkdir::WalkDir;
+
 use crate::measure::{exits_with, in_turns, output_of};
 use crate::scene::Scene;
 use crate::table::{Line, Target};
@@ -86,18 +88,34 @@ impl Class {
             run.accepted(self.sources * self.tests)
         };
         let [build, run] = self.commands()?;
-        let build_and_test = |number: &usize| {
-            let folder = scene.path(number.to_string());
-            exits_with(0, &mut command(&build, &folder))?;
-            test(&run, &folder, &inputs)
+        let numbers = Vec::from_iter(0..self.sources);
+        let by_script = |numbers: &[usize], build: &str, run: &str| {
+            floor::side_by_side(numbers, 2, |number| {
+                let folder = scene.path(number.to_string());
+                exits_with(0, &mut command(build, &folder))?;
+                test(run, &folder, &inputs)
+            })
         };
         // Brings the toolchain into the page cache.
-        build_and_test(&0)?;
-        let numbers = Vec::from_iter(0..self.sources);
-        let plain = || floor::side_by_side(&numbers, 2, build_and_test);
-        let [ours, plain] = in_turns(3, [&ours, &plain])?;
-        let against = ("plain", &plain);
-        Ok(vec![Line::ratio(self.work, &ours, against, self.target)])
+        by_script(&[0], &build, &run)?;
+        let plain = || by_script(&numbers, &build, &run);
+        let line = |work, times, plain, target| Line::ratio(work, times, ("plain", plain), target);
+        if self.language != "java" {
+            let [ours, plain] = in_turns(3, [&ours, &plain])?;
+            return Ok(vec![line(self.work, &ours, &plain, self.target)]);
+        }
+        let with_archive = || {
+            let options = archive_options(scene)?;
+            let build = build.replacen(' ', &format!(" -J{} ", options.join(" -J")), 1);
+            let run = run.replacen(' ', &format!(" {} ", options.join(" ")), 1);
+            by_script(&numbers, &build, &run)
+        };
+        let [ours, plain, best] = in_turns(3, [&ours, &plain, &with_archive])?;
+        let bound = "… with no judge, and its archive of classes ready made";
+        Ok(vec![
+            line(self.work, &ours, &plain, self.target),
+            line(bound, &best, &plain, Target::Speed),
+        ])
     }
 
     /// The judge's own commands to build and to run, with its first choice of flags and its default limits.
@@ -127,6 +145,21 @@ impl Class {
                 .fold(line, |line, (name, value)| line.replace(name, value))
         }))
     }
+}
+
+/// The options with which Java uses the archive of classes that the judge has left in its cache.
+fn archive_options(scene: &Scene) -> Result<[String; 4]> {
+    let mut files = WalkDir::new(scene.path("cache")).into_iter().flatten();
+    let archive = files.find(|file| file.file_name() == "classes.jsa");
+    let archive = archive.ok_or("the judge made no archive of classes")?;
+    // Relative to a source's folder, since a command is split at spaces.
+    let path = Path::new("..").join(archive.path().strip_prefix(scene.path(""))?);
+    Ok([
+        format!("-XX:SharedArchiveFile={}", path.display()),
+        "-XX:+UnlockDiagnosticVMOptions".into(),
+        "-XX:ArchiveRelocationMode=0".into(),
+        "-Xlog:cds*=off".into(),
+    ])
 }
 
 /// A version manager's shim would slow the plain side, and the judge goes round it too.
