@@ -55,8 +55,14 @@ struct Place {
     last_test: TestId,
     /// With no input or answer.
     blank: Case,
-    /// Each validator, with its arguments.
-    validations: Vec<(Keyed<Task>, Vec<String>)>,
+    validations: Vec<Validation>,
+}
+
+/// One run of a validator.
+struct Validation {
+    task: Keyed<Task>,
+    hurried_task: Keyed<Task>,
+    args: Vec<String>,
 }
 
 pub struct Trials {
@@ -77,7 +83,8 @@ impl Trials {
         let problem = &prepared.problem;
         let mut validators = Vec::new();
         for validator in &problem.validators {
-            validators.push((validator, validating_task(session, problem, validator)?));
+            let task = validating_task(session, problem, validator)?;
+            validators.push((validator, hurried(&task), task));
         }
         let mut models = Vec::from_iter(prepared.cases());
         let is_hidden = |id: TestId| problem.tests[id].is_hidden();
@@ -96,9 +103,13 @@ impl Trials {
             (Vec::new(), HashMap::new(), HashMap::new());
         for (id, case) in models.into_iter().rev() {
             let mut validations = Vec::new();
-            for (validator, task) in &validators {
+            for (validator, hurried_task, task) in &validators {
                 let runs = problem.validator_runs(id, validator).into_iter();
-                validations.extend(runs.map(|run| (task.clone(), run.args)));
+                validations.extend(runs.map(|run| Validation {
+                    task: task.clone(),
+                    hurried_task: hurried_task.clone(),
+                    args: run.args,
+                }));
             }
             let blank = Case {
                 input: None,
@@ -109,7 +120,7 @@ impl Trials {
                 worth: Points::ZERO,
                 ..blank.clone()
             };
-            let arguments = Vec::from_iter(validations.iter().map(|(_, args)| args));
+            let arguments = Vec::from_iter(validations.iter().map(|one| &one.args));
             let key = Digest::of_value(&(settings, arguments));
             let place = *known.entry(key).or_insert(places.len());
             place_of_test.insert(id.0, place);
@@ -142,7 +153,7 @@ impl Trials {
             .iter()
             .take(1)
             .flat_map(|place| &place.validations);
-        validations.map(|(task, _)| task.programs()[0])
+        validations.map(|one| one.task.programs()[0])
     }
 
     pub fn all_places(&self) -> Vec<usize> {
@@ -189,11 +200,11 @@ impl Trials {
             let mut tried = Vec::new();
             for (index, candidate, mut places) in std::mem::take(&mut waiting) {
                 if let Some(&place) = places.next() {
-                    jobs.extend(self.places[place].validations.iter().map(|(task, args)| {
-                        let case = bare_case(Some(candidate.input), args.clone());
+                    jobs.extend(self.places[place].validations.iter().map(|one| {
+                        let case = bare_case(Some(candidate.input), one.args.clone());
                         match candidate.origin {
-                            Origin::Generated(_) => Job::new(task, case),
-                            _ => Job::new(&hurried(task), case),
+                            Origin::Generated(_) => Job::new(&one.task, case),
+                            _ => Job::new(&one.hurried_task, case),
                         }
                     }));
                     tried.push((index, candidate, places, place));
