@@ -126,7 +126,7 @@ pub fn from_the_store(scene: &Scene) -> Result<Vec<Line>> {
     };
     let rerun = || check("check --rerun -j 2", false);
     let [rerun, stored] = warm_in_turns(7, [&rerun, &|| check("check -j 2", true)])?;
-    let work = "`judge check` of the bundled problems, from the store";
+    let work = "`judge check` of the bundled problems, from the cache";
     Ok(vec![Line::ratio(
         work,
         &stored,

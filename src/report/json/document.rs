@@ -105,7 +105,7 @@ struct Test<'a> {
     points: f64,
     #[serde(flatten)]
     usage: Usage,
-    /// It came from the store.
+    /// It came from the cache.
     cached: bool,
     /// Why, in words.
     message: &'a str,

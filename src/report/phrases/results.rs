@@ -155,7 +155,7 @@ impl Words {
         text
     }
 
-    /// What it took: `120 tests (80 from the store) in 1.2 s, isolation: full`.
+    /// What it took: `120 tests (80 from the cache) in 1.2 s, isolation: full`.
     pub fn effort(&self, report: &Report) -> String {
         let records = report.judgements.iter().flat_map(|j| j.tests.iter());
         let judged = records.filter(|record| record.result.verdict != Verdict::Skipped);
