@@ -14,7 +14,7 @@ use crate::sandbox::linux::sys;
 const SLACK_BYTES: u64 = 256 << 10;
 const MOST_TOLERATED_BYTES: u64 = 6 << 20;
 
-const PIECE_BYTES: usize = 32 << 10;
+const PIECE_BYTES: usize = 16 << 10;
 
 pub struct Footprint {
     /// Read-only mappings with no page that differs from its file.
