@@ -33,7 +33,7 @@ impl Store {
         }
         let parse = |(case, line): (Digest, String)| {
             let json = line.splitn(3, ' ').nth(2)?;
-            Some((case, serde_json::from_str(json).ok()?))
+            Some((case, serde_json::from_slice(json.as_bytes()).ok()?))
         };
         newest.into_iter().filter_map(parse).collect()
     }

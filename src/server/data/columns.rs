@@ -70,7 +70,7 @@ impl<T: Serialize> ToSql for Json<T> {
 
 impl<T: DeserializeOwned> FromSql for Json<T> {
     fn column_result(value: ValueRef) -> FromSqlResult<Self> {
-        let read = serde_json::from_str(value.as_str()?);
+        let read = serde_json::from_slice(value.as_bytes()?);
         read.map(Self).map_err(FromSqlError::other)
     }
 }

@@ -79,7 +79,7 @@ impl Judging {
     }
 
     pub fn groups(&self) -> serde_json::Result<Vec<GroupScore>> {
-        serde_json::from_str(&self.group_scores)
+        serde_json::from_slice(self.group_scores.as_bytes())
     }
 
     /// `JE` if the judge failed on any test, since the verdict and the points may then be wrong.

@@ -4,7 +4,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use axum::http::{HeaderMap, header};
-use tokio::sync::{Semaphore, watch};
+use tokio::sync::{Semaphore, oneshot, watch};
 
 use crate::model::PageLanguage;
 use crate::report::Words;
@@ -61,9 +61,12 @@ impl Site {
         &self,
         work: impl FnOnce(&Live) -> Answer<T> + Send + 'static,
     ) -> Answer<T> {
-        let live = self.live.clone();
-        let ended = tokio::task::spawn_blocking(move || work(&live)).await;
-        ended.map_err(Refusal::failure)?
+        let (live, (sender, answer)) = (self.live.clone(), oneshot::channel());
+        // With one type for all callers, the code of a task is compiled once.
+        let task: Box<dyn FnOnce() + Send> = Box::new(move || _ = sender.send(work(&live)));
+        let ended = tokio::task::spawn_blocking(task).await;
+        ended.map_err(Refusal::failure)?;
+        answer.await.map_err(Refusal::failure)?
     }
 
     /// Browsers send a host's cookies to all of its ports, so each contest's has a name of its own.
