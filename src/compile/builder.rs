@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::BuildError::{self, Failed, Rejected};
-use super::class_archive::{self, ClassArchive, ClassArchives};
+use super::class_archive::{self, ClassArchive};
 use super::command::{BINARY, Placeholders};
 use super::header::{self, Headers};
 use super::names::stem_and_extension;
@@ -37,7 +37,6 @@ pub struct Builder {
     /// Working files, which the solutions of a problem mostly share.
     contents: OnceMap<Digest, Arc<[u8]>>,
     headers: Headers,
-    class_archives: ClassArchives,
     /// The copies of solutions that build only with leniency, and their habits.
     pub(super) adapted: OnceMap<Digest, Arc<(Program, Vec<Habit>)>>,
 }
@@ -53,7 +52,6 @@ impl Builder {
             own_builds: OnceMap::default(),
             contents: OnceMap::default(),
             headers: Headers::default(),
-            class_archives: ClassArchives::default(),
             adapted: OnceMap::default(),
         }
     }
@@ -90,7 +88,7 @@ impl Builder {
         if built.folder.exists() {
             return Ok(built);
         }
-        // The cache was pruned meanwhile.
+        // The cache was deleted meanwhile.
         self.builds.forget(&name);
         build()
     }
@@ -185,7 +183,7 @@ impl Builder {
         let working_files = program.working_files.iter().map(content);
         Ok(Built {
             program: program.clone(),
-            class_archive: self.class_archive(program, &installed),
+            class_archive: self.class_archive(program, &installed)?,
             installed,
             folder,
             working_files: working_files.collect::<Result<_, _>>()?,
@@ -291,8 +289,10 @@ impl Builder {
             let shell = ["/bin/sh", "-c", WITH_CACHE, PROGRAM_FOLDER];
             request.command.splice(..0, shell.map(str::to_owned));
         }
-        let archive = self.class_archive(program, installed);
-        archive.apply_to(&mut request);
+        let archive = self.class_archive(program, installed)?;
+        if let Some(archive) = &archive {
+            archive.apply_to(&mut request);
+        }
         let product = match quick::build(&*self.sandbox, &context, &request, header.as_deref()) {
             Some(outcome) => outcome?,
             None if program.from_windows => windows::compile(&*self.sandbox, request)?,
@@ -336,9 +336,13 @@ impl Builder {
         self.own_build(key, make).ok()
     }
 
-    fn class_archive(&self, program: &Program, installed: &Installed) -> ClassArchive {
+    fn class_archive(
+        &self,
+        program: &Program,
+        installed: &Installed,
+    ) -> Result<Option<ClassArchive>, BuildError> {
         if !class_archive::serves(program) {
-            return ClassArchive::default();
+            return Ok(None);
         }
         let key = self.key(&class_archive::FILES, installed);
         let make = || {
@@ -354,9 +358,13 @@ impl Builder {
                 files,
                 ..context.request(&command, None)
             };
-            self.keep(&compiler::run(&*self.sandbox, request)?, key)
+            match compiler::run(&*self.sandbox, request) {
+                // An empty folder records that this Java goes without.
+                Err(Rejected(_)) => self.store.save_folder(key, |_| Ok(())),
+                made => self.keep(&made?, key),
+            }
         };
-        (self.class_archives).get(key, installed, || self.own_build(key, make).ok())
+        Ok(ClassArchive::find(self.own_build(key, make)?, installed))
     }
 
     fn header(&self, context: &Placeholders) -> Option<PathBuf> {

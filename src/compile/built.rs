@@ -23,7 +23,7 @@ pub struct Built {
     pub(super) program: Program,
     pub(super) installed: Arc<Installed>,
     pub(super) folder: PathBuf,
-    pub(super) class_archive: ClassArchive,
+    pub(super) class_archive: Option<ClassArchive>,
     /// The contents of the program's working files, in their order.
     pub(super) working_files: Vec<Arc<[u8]>>,
 }
@@ -80,7 +80,9 @@ impl Built {
 
     fn request_by(&self, command: &[String], limits: Limits) -> RunRequest<'_> {
         let mut request = self.context(limits).request(command, Some(&self.folder));
-        self.class_archive.apply_to(&mut request);
+        if let Some(archive) = &self.class_archive {
+            archive.apply_to(&mut request);
+        }
         let own = self.program.recipe.runtime.own_mib.saturating_mul(MIB);
         request.limits.memory = limits.memory.saturating_add(own);
         let files = self.program.working_files.iter().zip(&self.working_files);

@@ -32,7 +32,10 @@ pub fn build(
         return None;
     }
     match compiler::run(sandbox, request) {
-        Ok(product) => Some(Ok(product)),
+        Ok(product) => {
+            tracing::debug!(has_header = header.is_some(), "built at the quick try");
+            Some(Ok(product))
+        }
         // The compiler refused it before any linker ran, just as it would again.
         Err(Rejected(why))
             if header.is_none() && !context.program.from_windows && is_compilers(&why) =>

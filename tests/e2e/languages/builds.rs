@@ -150,29 +150,29 @@ fn a_source_gets_no_precompiled_header_that_it_does_not_include() {
     ];
     judge_files(&scene, &files);
     assert_eq!(precompiled_headers(&scene), 1);
+    scene.write("later.cpp", source("iostream map", "5"));
+    let log = scene.judge("run sum later.cpp -vv").exits(0).stderr;
+    assert_has(&log, "has_header=true");
     let lacking = source("iostream", "std::map<int, int> m");
     judge_files(&scene, &[("ce-f.cpp", lacking)]);
 }
 
 #[test]
 fn the_quicker_linker_keeps_exceptions_threads_and_messages() {
-    let scene = with_sum(Scene::new());
+    let scene = with_sum(Scene::with_own_cache());
     let throwing = "#include <cstdio>\n#include <thread>\nthread_local int n = 1000007;
         int main() { std::thread([] { try { throw n; } catch (int got) { printf(\"%d\", got); } }).join(); }";
     scene.write("a.cpp", throwing).expect("sum a.cpp", "AC");
+    let mut files = walkdir::WalkDir::new(scene.cache()).into_iter().flatten();
+    let built = files.find(|file| file.file_name() == "a.out").unwrap();
+    let built = std::fs::read(built.path()).unwrap();
+    assert_eq!(
+        memchr::memmem::find(&built, b"gold 1.").is_some(),
+        cfg!(target_arch = "x86_64") && std::fs::exists("/usr/bin/ld.gold").unwrap()
+    );
     scene.write("b.cpp", "int missing(); int main() { return missing(); }");
     // Only the usual linker quotes a name like this.
     assert_has(message(&scene.expect("sum b.cpp", "CE")), "`missing()'");
-}
-
-#[test]
-fn java_takes_its_own_classes_from_an_archive() {
-    let scene = with_sum(Scene::new());
-    let source = "import java.nio.file.*;
-        public class Main { public static void main(String[] a) throws Exception {
-            boolean isMapped = Files.readString(Path.of(\"/proc/self/maps\")).contains(\"content/classes.jsa\");
-            System.out.println(isMapped ? 1000007 : 0); } }";
-    judge_files(&scene, &[("Main.java", source)]);
 }
 
 #[test]

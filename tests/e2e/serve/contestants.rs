@@ -4,7 +4,7 @@ use std::io::{BufRead, Read};
 
 use super::http::Body;
 use super::rig::{
-    API, HIDDEN, PRODUCT, SERVE, SMALL_SUM, SUM, Server, WRONG, contest, found, zipped,
+    API, HIDDEN, PRODUCT, SERVE, SMALL_SUM, SUM, Server, WRONG, contest, contest_in, found, zipped,
 };
 use crate::support::{SUM_C, Scene, assert_has, repository};
 
@@ -314,4 +314,27 @@ fn a_declared_encoding_and_a_named_entry_outlast_the_upload() {
         .tool("ann")
         .post(&format!("{API}/submissions"), &body);
     assert_eq!(sent.is(201).json()["entry_point"], "my_sum.py");
+}
+
+/// A run without the archive of classes could iterate over a `HashSet` in another order.
+#[test]
+fn java_that_is_handed_in_while_its_archive_is_made_runs_with_it_too() {
+    let scene = contest_in(Scene::with_own_cache(), "");
+    let server = Server::start(&scene);
+    let sent = ["ann", "bo"].map(|login| {
+        let source = format!(
+            "import java.nio.file.*; // By {login}.
+            public class Main {{ public static void main(String[] a) throws Exception {{
+                var in = new java.util.Scanner(System.in);
+                if (Files.readString(Path.of(\"/proc/self/maps\")).contains(\"content/classes.jsa\"))
+                    System.out.println(in.nextLong() + in.nextLong()); }} }}"
+        );
+        let (user, files) = (server.user(login), [("Main.java", source.as_bytes())]);
+        let fields = [("action", "submit")];
+        let reply = user.upload("/problems/sum/submissions", &fields, &files);
+        (user, reply)
+    });
+    for (user, reply) in sent {
+        user.judged(reply, "AC");
+    }
 }
