@@ -45,6 +45,23 @@ fn habits_and_unsupported_languages_are_the_same_on_a_worker() {
 }
 
 #[test]
+fn a_worker_precompiles_the_headers_that_many_sources_include() {
+    let (server, scene) = (Server::new(), Scene::new());
+    let worker = server.fresh_worker("a");
+    scene.problem("one", "", &[("", "1")]);
+    for number in 1..=5 {
+        let source = format!("#include <cstdio>\nint main() {{ puts(\"1\"); }} // {number}");
+        scene.write(&format!("{number}.cpp"), source);
+    }
+    let command = "run one 1.cpp 2.cpp 3.cpp 4.cpp 5.cpp --rerun --cluster";
+    scene.judge(&format!("{command} {}", server.url)).exits(0);
+    let mut files = walkdir::WalkDir::new(worker.scene.cache())
+        .into_iter()
+        .flatten();
+    assert!(files.any(|file| file.file_name() == "judge-headers.h.gch"));
+}
+
+#[test]
 fn the_audit_across_tests_sees_all_workers() {
     let (server, scene) = (Server::new(), Scene::new());
     let _workers = [server.worker("a"), server.worker("b")];

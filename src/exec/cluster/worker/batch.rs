@@ -218,6 +218,7 @@ fn run_for_a_slice(context: &WorkerContext, batch: &Batch) -> Vec<TestResult> {
         }
         let (task, case) = (batch.task.clone(), case.clone());
         let job = Job { task, case };
+        context.machine.local.expect(std::slice::from_ref(&job));
         match context.machine.local.run(&job, &Default::default()) {
             Ok(result) => results.push(result),
             Err(Cancelled) => break,
