@@ -7,7 +7,7 @@ export LC_ALL=C
 
 # Enough of a file's tokens, with one space between them. A shell would drop a NUL byte, so it becomes `?`.
 tokens() {
-    tr -s '\000\t-\r' '?[ *]' <"$1" | head -c 200
+    tr -s '\000\t-\r' '?     ' <"$1" | head -c 200
 }
 
 reject() {
