@@ -207,6 +207,17 @@ fn a_counterexample_becomes_a_test_only_where_it_fits() {
 }
 
 #[test]
+fn a_counterexample_joins_a_group_that_goes_by_names() {
+    let scene = loose_sources("if (x >= 990) x = 0");
+    let spec = "reference = '../sum.c'\nstress.run = '../gen.c {seed} {size}'
+        group = [{ name = 'a', tests = '1*' }]";
+    scene.problem("p", spec, &[("1\n1\n", "1\n")]);
+    let hunt = scene.judge("stress p my.c --add");
+    hunt.exits(1).says("p/tests/1-stress-");
+    scene.judge("run p my.c").exits(1);
+}
+
+#[test]
 fn the_cache_does_not_grow_with_the_inputs() {
     let scene = Scene::with_own_cache();
     scene

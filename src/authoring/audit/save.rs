@@ -1,10 +1,10 @@
 //! `--add`: writes the chosen tests into the problem, each beside a test of the same groups.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::authoring::files::write_atomically;
-use crate::authoring::stress::save::write;
+use crate::authoring::stress::save::{place, write};
 use crate::error::Error;
 use crate::model::{AuditOutcome, Blame, Escape, Example, Problem, Test, TestId};
 use crate::store::Store;
@@ -60,7 +60,10 @@ pub fn add_tests(
             let mut example = Example::clone(&test.example);
             // A Kattis test needs an answer file, even where nothing reads it.
             example.answer = example.answer.or(problem.imported.then(Vec::new));
-            let (folder, prefix) = place(problem, &problem.tests[test.beside], needs_group);
+            let (folder, prefix) = match needs_group {
+                true => (problem.folder.join("tests").join(NAME), NAME.into()),
+                false => place(problem, Some(&problem.tests[test.beside]), NAME),
+            };
             inputs.push((
                 write(&example, &folder, &prefix, &mut created)?,
                 test.beside,
@@ -99,29 +102,6 @@ pub fn add_tests(
         ));
     }
     Ok(())
-}
-
-/// The folder, and the start of the name. Tests that share a folder may be grouped by how their names start, as with
-/// `tests = "large-*"`, so there the name starts with that of its neighbour.
-fn place(problem: &Problem, neighbour: &Test, has_own_group: bool) -> (PathBuf, String) {
-    let tests = problem.folder.join("tests");
-    let (subfolder, stem) = neighbour
-        .name
-        .rsplit_once('/')
-        .unwrap_or(("", &neighbour.name));
-    let groups = || problem.scoring.subgroups();
-    let is_grouped_by_name =
-        groups().next().is_some() && groups().all(|group| group.name != subfolder);
-    match neighbour.input.stored().and_then(Path::parent) {
-        Some(folder) if problem.imported => (folder.to_owned(), NAME.into()),
-        _ if has_own_group => (tests.join(NAME), NAME.into()),
-        _ if neighbour.sample => (tests, NAME.into()),
-        _ if is_grouped_by_name => {
-            let original = stem.split(&format!("-{NAME}-")).next().unwrap_or(stem);
-            (tests.join(subfolder), format!("{original}-{NAME}"))
-        }
-        _ => (tests.join(subfolder), NAME.into()),
-    }
 }
 
 /// Each input comes with the test that it was validated and judged like.

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use crate::authoring::files::write_atomically;
 use crate::error::Error;
-use crate::model::{Counterexample, Digest, Example, Problem};
+use crate::model::{Counterexample, Digest, Example, Problem, Test};
 use crate::store::Store;
 
 const HASH_DIGITS: usize = 8;
+const NAME: &str = "stress";
 const FOLDER: &str = "counterexamples";
 
 /// One in the current folder, unless that lies in the problem's, where files could be taken for tests.
@@ -38,23 +39,50 @@ pub fn into_folder(
 pub fn among_tests(
     found: &Counterexample,
     problem: &Problem,
-    loads: impl FnOnce() -> Result<(), Error>,
+    loads: impl Fn() -> Result<(), Error>,
 ) -> Result<Vec<PathBuf>, Error> {
-    let name = problem.last_hidden_test().map_or("", |test| &test.name);
-    let (subfolder, _) = name.rsplit_once('/').unwrap_or_default();
-    let folder = problem.folder.join("tests").join(subfolder);
-    let mut created = Vec::new();
-    let inputs = found
-        .examples()
-        .map(|example| write(example, &folder, "stress", &mut created));
-    let inputs = inputs.collect::<Result<_, _>>()?;
-    if let Err(error) = loads() {
-        for file in created {
-            fs::remove_file(&file).map_err(Error::writing(&file))?;
+    let (folder, like_neighbour) = place(problem, problem.last_hidden_test(), NAME);
+    let add_as = |prefix: &str| {
+        let mut created = Vec::new();
+        let inputs = found
+            .examples()
+            .map(|example| write(example, &folder, prefix, &mut created));
+        let inputs = inputs.collect::<Result<_, _>>()?;
+        if let Err(error) = loads() {
+            for file in created {
+                fs::remove_file(&file).map_err(Error::writing(&file))?;
+            }
+            return Err(Error::Usage(format!("the test was not added: {error}")));
         }
-        return Err(Error::Usage(format!("the test was not added: {error}")));
+        Ok(inputs)
+    };
+    // The plain name comes first, since a group may be waiting for it.
+    add_as(NAME).or_else(|_| add_as(&like_neighbour))
+}
+
+/// The folder of a test that `command` adds, and the start of its name. Tests that share a folder may be grouped by how
+/// their names start, as with `tests = "large-*"`, so there the name starts with that of its neighbour.
+pub fn place(problem: &Problem, neighbour: Option<&Test>, command: &str) -> (PathBuf, String) {
+    let tests = problem.folder.join("tests");
+    let Some(neighbour) = neighbour else {
+        return (tests, command.into());
+    };
+    let (subfolder, stem) = neighbour
+        .name
+        .rsplit_once('/')
+        .unwrap_or(("", &neighbour.name));
+    let groups = || problem.scoring.subgroups();
+    let is_grouped_by_name =
+        groups().next().is_some() && groups().all(|group| group.name != subfolder);
+    match neighbour.input.stored().and_then(Path::parent) {
+        Some(folder) if problem.imported => (folder.to_owned(), command.into()),
+        _ if neighbour.sample => (tests, command.into()),
+        _ if is_grouped_by_name => {
+            let original = stem.split(&format!("-{command}-")).next().unwrap_or(stem);
+            (tests.join(subfolder), format!("{original}-{command}"))
+        }
+        _ => (tests.join(subfolder), command.into()),
     }
-    Ok(inputs)
 }
 
 /// Writes `folder/PREFIX-HASH.in` and its `.ans`, and gives the input's path.
