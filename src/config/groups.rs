@@ -67,6 +67,17 @@ pub fn arrange(
     }
     check_dependencies(document, specs, &indices_by_name(document, specs)?)?;
     let shares = shares(document, specs, total)?;
+    for (spec, share) in specs.iter().zip(&shares) {
+        let is_unstated = !spec.sample && spec.points.is_none();
+        if names_the_samples(&spec.name) && is_unstated && *share > Points::ZERO {
+            let name = spec.name.as_str();
+            let doubt = format!(
+                "group `{name}` is hidden and worth {share} points; write `sample = true` to make it the samples, \
+                or state its `points`"
+            );
+            document.reader.warn(document.error(&spec.name, doubt));
+        }
+    }
     let (mut tests, members) = assign(document, specs, declared)?;
     let mut groups = Vec::new();
     for ((spec, members), points) in specs.iter().zip(members).zip(&shares) {
@@ -119,7 +130,7 @@ pub fn give_validator_args(
 fn ungrouped(mut tests: Vec<Test>, total: Points) -> (Vec<Test>, Group) {
     for test in &mut tests {
         let folder = test.name.split_once('/').unwrap_or_default().0;
-        test.sample = matches!(folder.to_lowercase().as_str(), "sample" | "samples");
+        test.sample = names_the_samples(folder);
     }
     tests.sort_by_key(|test| !test.sample);
     let first_hidden = tests.iter().position(|test| !test.sample);
@@ -132,6 +143,10 @@ fn ungrouped(mut tests: Vec<Test>, total: Points) -> (Vec<Test>, Group) {
         ..Group::default()
     };
     (tests, root)
+}
+
+fn names_the_samples(name: &str) -> bool {
+    matches!(name.to_lowercase().as_str(), "sample" | "samples")
 }
 
 impl GroupSpec {

@@ -295,3 +295,18 @@ fn a_tolerance_that_lacks_its_minus_gets_a_warning_at_its_line() {
         );
     }
 }
+
+#[test]
+fn a_group_that_is_only_named_like_the_samples_gets_a_warning() {
+    let scene = Scene::new();
+    scene.write("a.py", "print(1)");
+    for (keys, warnings) in [("", 1), ("sample = true", 0), ("points = 50", 0)] {
+        let spec = format!(
+            "[[group]]\nname = 'samples'\ntests = '1'\n{keys}\n[[group]]\nname = 'rest'\ntests = '2'"
+        );
+        scene.problem("p", &spec, &[("", "1"), ("2", "1")]);
+        let shown = scene.judge("run p a.py").exits(0).stdout;
+        let warning = "problem.toml:2: group `samples` is hidden and worth 50 points";
+        assert_eq!(shown.matches(warning).count(), warnings, "{shown}");
+    }
+}
