@@ -84,6 +84,9 @@ impl Live {
                 )
             }));
             warnings.extend(view.change_of_final_results()?);
+            if view.milestones().ended.is_some() && !submissions::exist(view.db, None)? {
+                warnings.push("the contest is already over, and nothing was handed in; set a later `start` or `end` in judge.toml".into());
+            }
             Ok(Opening {
                 start: view.schedule.start,
                 end: view.schedule.end,

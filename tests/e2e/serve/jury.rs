@@ -414,3 +414,12 @@ fn interactive_and_imported_problems_are_served() {
         ann.submit(problem, SUM, "AC");
     }
 }
+
+#[test]
+fn a_contest_that_is_over_before_it_is_served_gets_a_warning() {
+    for (end, is_over) in [("2001-01-02 10:00", true), ("2999-01-01 10:00", false)] {
+        let scene = contest(&format!("start = '2001-01-01 10:00'\nend = '{end}'"));
+        let log = Server::start(&scene).daemon.log();
+        assert_eq!(log.contains("already over"), is_over, "{log}");
+    }
+}
