@@ -9,7 +9,8 @@ use super::test_data::{bare_case, stored_case, validating_task};
 use crate::checker::check_round_trip_input;
 use crate::error::Error;
 use crate::model::{
-    Answer, Checker, Digest, Input, Job, Passes, Problem, Report, Source, Test, Verdict,
+    Answer, Checker, Digest, Input, Job, Passes, Points, Problem, Report, Source, Test, TestRecord,
+    Verdict,
 };
 
 const TEST_NAME: &str = "input";
@@ -54,7 +55,10 @@ pub fn run_on_input(
         judgement.repeat = None;
         if let (Err(why), Verdict::Accepted | Verdict::Partial) = (&answer, judgement.verdict) {
             (judgement.verdict, judgement.message) = (Verdict::Skipped, why.clone());
-            let result = &mut judgement.tests_mut()[0].result;
+            judgement.points = Points::ZERO;
+            (judgement.groups.iter_mut()).for_each(|group| group.points = Points::ZERO);
+            let TestRecord { points, result, .. } = &mut judgement.tests_mut()[0];
+            *points = Points::ZERO;
             (result.verdict, result.message) = (Verdict::Skipped, why.clone());
         } else if let Err(why) = &answer {
             judgement.notes.push(why.clone());

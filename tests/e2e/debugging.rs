@@ -65,10 +65,11 @@ fn an_own_input_that_nothing_can_check_is_never_accepted() {
         .says("Not checked")
         .says("no reference")
         .says("my.py\n0\n");
-    assert_eq!(
-        on_input(&scene, "200 22", "--json").json()["results"][0]["verdict"],
-        "SKIP"
-    );
+    let result = &on_input(&scene, "200 22", "--json").json()["results"][0];
+    for part in [result, &result["tests"][0]] {
+        assert_eq!(part["verdict"], "SKIP");
+        assert_eq!(part["points"], 0.0);
+    }
     on_input(&scene, "4 5", "").exits(0).says("AC my.py");
     on_input(&scene, "x", "")
         .exits(1)
