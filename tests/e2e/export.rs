@@ -102,7 +102,7 @@ fn problemtools_agrees_on_chess960_but_for_the_audit_across_tests() {
     assert_eq!(report["types"][0], "multi-pass");
     assert_has(
         report["lost"][0].as_str().unwrap(),
-        "the audit across tests",
+        "the one-to-one check across tests",
     );
     assert_has(
         report["lost"][1].as_str().unwrap(),

@@ -44,7 +44,7 @@ impl<'a> Export<'a> {
             .round_trip()
             .is_some_and(|trip| trip.one_to_one)
         {
-            lost.push("the audit across tests: that a case has one message, and a message one case, is checked only within each test".into());
+            lost.push("the one-to-one check across tests: that a case has one message, and a message one case, is checked only within each test".into());
         }
         let exhaustive = problem.tests.iter().filter(|test| test.exhaustive).count();
         if exhaustive > 0 {

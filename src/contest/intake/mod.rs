@@ -41,8 +41,7 @@ pub use submission_files::SubmissionFiles;
 const MOST_VERSIONS: usize = 20;
 /// How many left-out files explain that nothing can be judged.
 const MOST_EXAMPLES: usize = 10;
-const UNOWNED: &str =
-    "its name doesn't tell both a contestant and a problem, as `Ann_2.py` or `Ann/2.py` does";
+const UNOWNED: &str = "its name doesn't tell both a contestant and one of the contest's problems, as `Ann_2.py` or `Ann/2.py` does";
 
 /// The folder or zip that the contestants' work lies in.
 pub struct Submissions {

@@ -76,8 +76,14 @@ pub fn write(judgements: &[&Judgement], width: usize, out: &mut dyn Write) -> io
     let layout = GridLayout::new(fullest, figures_width, width);
     heading(judgements, fullest, layout.tests_a_mark, out)?;
     let indent = layout.beside.map_or(INDENT.len(), |column| column + 2);
-    if let Some(names) = layout.group_names(fullest) {
-        writeln!(out, "{:indent$}{}", "", paint(DIM, names))?;
+    let mut names = layout.group_names(fullest);
+    // They stand once, straight above the first marks.
+    let mut write_names = |out: &mut dyn Write| match names.take() {
+        Some(names) => writeln!(out, "{:indent$}{}", "", paint(DIM, names)),
+        None => Ok(()),
+    };
+    if layout.beside.is_some() {
+        write_names(out)?;
     }
     for (judgement, line) in judgements.iter().zip(&lines) {
         let marks = layout.marks(judgement);
@@ -87,6 +93,7 @@ pub fn write(judgements: &[&Judgement], width: usize, out: &mut dyn Write) -> io
             None => writeln!(out, "{}", line.trim_end())?,
         }
         for part in parts {
+            write_names(out)?;
             writeln!(out, "{:indent$}{}", "", painted(part).trim_end())?;
         }
         remarks(judgement, out)?;

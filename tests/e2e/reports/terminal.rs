@@ -96,6 +96,19 @@ fn many_tests_fit_the_width_and_keep_their_failure() {
 }
 
 #[test]
+fn groups_are_named_straight_above_marks_that_have_a_line_of_their_own() {
+    let scene = Scene::new();
+    let spec = "group = [{ name = 'one', tests = '1*' }, { name = 'rest', tests = '[2-9]*' }]";
+    let tests = vec![("1\n", "1\n"); 300];
+    scene.problem("p", spec, &tests).write("echo.c", ECHO_C);
+    let shown = screen(&scene, "run p echo.c", 60, 0);
+    let grid = Vec::from_iter(shown.lines().skip(1).map(str::trim).take(3));
+    for (line, start) in grid.iter().zip(["echo.c", "one", "..."]) {
+        assert!(line.starts_with(start), "{shown}");
+    }
+}
+
+#[test]
 fn groups_are_named_over_their_marks_and_long_rows_wrap_evenly() {
     let scene = sum("");
     for number in 3..=40 {
