@@ -260,6 +260,10 @@ impl Builder {
         key: Digest,
         make: impl FnOnce() -> Result<PathBuf, BuildError>,
     ) -> Result<PathBuf, BuildError> {
+        // The cache may have been deleted meanwhile.
+        if matches!(self.own_builds.peek(&key), Some(Ok(folder)) if !folder.exists()) {
+            self.own_builds.forget(&key);
+        }
         self.own_builds
             .get(key, || self.store.folder(key).map_or_else(make, Ok))
     }

@@ -84,7 +84,8 @@ impl Live {
                 )
             }));
             warnings.extend(view.change_of_final_results()?);
-            if view.milestones().ended.is_some() && !submissions::exist(view.db, None)? {
+            let is_over = view.schedule.end.is_some_and(|end| end <= view.now);
+            if is_over && !submissions::exist(view.db, None)? {
                 warnings.push("the contest is already over, and nothing was handed in; set a later `start` or `end` in judge.toml".into());
             }
             Ok(Opening {

@@ -318,10 +318,10 @@ fn a_declared_encoding_and_a_named_entry_outlast_the_upload() {
 
 /// A run without the archive of classes could iterate over a `HashSet` in another order.
 #[test]
-fn java_that_is_handed_in_while_its_archive_is_made_runs_with_it_too() {
+fn java_runs_with_its_archive_even_while_that_is_made_or_after_it_is_deleted() {
     let scene = contest_in(Scene::with_own_cache(), "");
     let server = Server::start(&scene);
-    let sent = ["ann", "bo"].map(|login| {
+    let hand_in = |login| {
         let source = format!(
             "import java.nio.file.*; // By {login}.
             public class Main {{ public static void main(String[] a) throws Exception {{
@@ -333,8 +333,13 @@ fn java_that_is_handed_in_while_its_archive_is_made_runs_with_it_too() {
         let fields = [("action", "submit")];
         let reply = user.upload("/problems/sum/submissions", &fields, &files);
         (user, reply)
-    });
-    for (user, reply) in sent {
+    };
+    for (user, reply) in ["ann", "bo"].map(hand_in) {
         user.judged(reply, "AC");
     }
+    for build in std::fs::read_dir(scene.cache().join("v1/folders")).unwrap() {
+        std::fs::remove_dir_all(build.unwrap().path()).unwrap();
+    }
+    let (user, reply) = hand_in("cy");
+    user.judged(reply, "AC");
 }
