@@ -6,6 +6,7 @@ use super::BuildError::{self, Rejected};
 use super::command::Placeholders;
 use super::{compiler, header};
 use crate::sandbox::{Folder, PROGRAM_FOLDER, RunRequest, Sandbox};
+use crate::text::units::MIB;
 
 /// It links a static program in two thirds of the usual linker's time.
 const GOLD: &str = "/usr/bin/ld.gold";
@@ -26,11 +27,16 @@ pub fn build(
         request.command.extend(["-include".into(), file]);
     }
     if takes_gold(context, &plain.command) {
-        request.command.push("-fuse-ld=gold".into());
+        // The plugin serves only `-flto`.
+        let options = ["-fuse-ld=gold", "-fno-use-linker-plugin"];
+        request.command.extend(options.map(str::to_owned));
     }
     if request.command == plain.command {
         return None;
     }
+    // The compiler spends less time in the kernel when its heap grows in large steps.
+    let heap_step = (16 * MIB).to_string();
+    request.env.push(("MALLOC_TOP_PAD_".into(), heap_step));
     match compiler::run(sandbox, request) {
         Ok(product) => {
             tracing::debug!(has_header = header.is_some(), "built at the quick try");
