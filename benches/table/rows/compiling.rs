@@ -101,7 +101,7 @@ impl Class {
         let plain = || by_script(&numbers, &build, &run);
         let line = |work, times, plain, target| Line::ratio(work, times, ("plain", plain), target);
         if self.language != "java" {
-            let [ours, plain] = in_turns(3, [&ours, &plain])?;
+            let [ours, plain] = in_turns(5, [&ours, &plain])?;
             return Ok(vec![line(self.work, &ours, &plain, self.target)]);
         }
         let with_archive = || {
