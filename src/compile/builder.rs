@@ -80,17 +80,9 @@ impl Builder {
 
     pub fn build(&self, program: &Program) -> Result<Arc<Built>, BuildError> {
         let name = Digest::of_value(program);
-        let build = || {
-            self.builds
-                .get(name, || self.find_or_make(program).map(Arc::new))
-        };
-        let built = build()?;
-        if built.folder.exists() {
-            return Ok(built);
-        }
-        // The cache was deleted meanwhile.
-        self.builds.forget(&name);
-        build()
+        let build = || self.find_or_make(program).map(Arc::new);
+        self.builds
+            .get_stored(name, |built| built.folder.exists(), build)
     }
 
     /// Deletes the program's build. One that is under way is not waited for, and may stay.
@@ -258,14 +250,11 @@ impl Builder {
     fn own_build(
         &self,
         key: Digest,
-        make: impl FnOnce() -> Result<PathBuf, BuildError>,
+        make: impl Fn() -> Result<PathBuf, BuildError>,
     ) -> Result<PathBuf, BuildError> {
-        // The cache may have been deleted meanwhile.
-        if matches!(self.own_builds.peek(&key), Some(Ok(folder)) if !folder.exists()) {
-            self.own_builds.forget(&key);
-        }
+        let find_or_make = || self.store.folder(key).map_or_else(&make, Ok);
         self.own_builds
-            .get(key, || self.store.folder(key).map_or_else(make, Ok))
+            .get_stored(key, |folder| folder.exists(), find_or_make)
     }
 
     fn compile(

@@ -43,6 +43,24 @@ impl<K: Eq + Hash, V: Clone> OnceMap<K, V> {
         cell.get_or_init(|| (work(), Instant::now())).0.clone()
     }
 
+    /// [`Self::get`] for a value that lies in the cache. The work is done again if the cache was deleted meanwhile.
+    pub fn get_stored(
+        &self,
+        key: K,
+        exists: impl FnOnce(&V) -> bool,
+        work: impl Fn() -> Result<V, BuildError>,
+    ) -> Result<V, BuildError>
+    where
+        K: Copy,
+    {
+        let value = self.get(key, &work)?;
+        if exists(&value) {
+            return Ok(value);
+        }
+        self.forget(&key);
+        self.get(key, work)
+    }
+
     /// The outcome, if the work is over.
     pub fn peek(&self, key: &K) -> Option<Result<V, BuildError>> {
         Some(lock(&self.0).get(key)?.get()?.0.clone())

@@ -55,10 +55,7 @@ fn a_worker_precompiles_the_headers_that_many_sources_include() {
     }
     let command = "run one 1.cpp 2.cpp 3.cpp 4.cpp 5.cpp --rerun --cluster";
     scene.judge(&format!("{command} {}", server.url)).exits(0);
-    let mut files = walkdir::WalkDir::new(worker.scene.cache())
-        .into_iter()
-        .flatten();
-    assert!(files.any(|file| file.file_name() == "judge-headers.h.gch"));
+    assert!(!worker.scene.cached_files("judge-headers.h.gch").is_empty());
 }
 
 #[test]

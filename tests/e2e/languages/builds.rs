@@ -6,10 +6,7 @@ use crate::support::{SUM_C, Scene, assert_has, message};
 const PRINTS_N: &str = "#include <stdio.h>\nint main() { printf(\"%d\", N); }";
 
 fn precompiled_headers(scene: &Scene) -> usize {
-    let files = walkdir::WalkDir::new(scene.cache()).into_iter().flatten();
-    files
-        .filter(|file| file.file_name() == "judge-headers.h.gch")
-        .count()
+    scene.cached_files("judge-headers.h.gch").len()
 }
 
 #[test]
@@ -163,9 +160,7 @@ fn the_quicker_linker_keeps_exceptions_threads_and_messages() {
     let throwing = "#include <cstdio>\n#include <thread>\nthread_local int n = 1000007;
         int main() { std::thread([] { try { throw n; } catch (int got) { printf(\"%d\", got); } }).join(); }";
     scene.write("a.cpp", throwing).expect("sum a.cpp", "AC");
-    let mut files = walkdir::WalkDir::new(scene.cache()).into_iter().flatten();
-    let built = files.find(|file| file.file_name() == "a.out").unwrap();
-    let built = std::fs::read(built.path()).unwrap();
+    let built = std::fs::read(&scene.cached_files("a.out")[0]).unwrap();
     assert_eq!(
         memchr::memmem::find(&built, b"gold 1.").is_some(),
         cfg!(target_arch = "x86_64") && std::fs::exists("/usr/bin/ld.gold").unwrap()

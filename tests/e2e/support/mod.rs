@@ -54,6 +54,13 @@ impl Scene {
         &self.cache
     }
 
+    /// The files of this name, anywhere in the cache.
+    pub fn cached_files(&self, name: &str) -> Vec<PathBuf> {
+        let files = walkdir::WalkDir::new(&self.cache).into_iter().flatten();
+        let named = files.filter(|file| file.file_name() == name);
+        named.map(walkdir::DirEntry::into_path).collect()
+    }
+
     pub fn write(&self, relative: &str, content: impl AsRef<[u8]>) -> &Self {
         let path = self.path(relative);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
