@@ -57,7 +57,10 @@ pub fn among_tests(
         Ok(inputs)
     };
     // The plain name comes first, since a group may be waiting for it.
-    add_as(NAME).or_else(|_| add_as(&like_neighbour))
+    match add_as(NAME) {
+        Err(_) if like_neighbour != NAME => add_as(&like_neighbour),
+        outcome => outcome,
+    }
 }
 
 /// The folder of a test that `command` adds, and the start of its name. Tests that share a folder may be grouped by how
