@@ -7,6 +7,7 @@ use super::BuildError::{self, Failed, Rejected};
 use super::class_archive::{self, ClassArchive};
 use super::command::{BINARY, Placeholders};
 use super::header::{self, Headers};
+use super::kept_folder::KeptFolder;
 use super::names::stem_and_extension;
 use super::once_map::OnceMap;
 use super::toolchain::Installed;
@@ -33,7 +34,7 @@ pub struct Builder {
     toolchains: OnceMap<String, Arc<Installed>>,
     builds: OnceMap<Digest, Arc<Built>>,
     /// The folders of builds that are no submission's: of empty programs, and of compilers' caches.
-    own_builds: OnceMap<Digest, PathBuf>,
+    own_builds: OnceMap<Digest, KeptFolder>,
     /// Working files, which the solutions of a problem mostly share.
     contents: OnceMap<Digest, Arc<[u8]>>,
     headers: Headers,
@@ -82,7 +83,7 @@ impl Builder {
         let name = Digest::of_value(program);
         let build = || self.find_or_make(program).map(Arc::new);
         self.builds
-            .get_stored(name, |built| built.folder.exists(), build)
+            .get_stored(name, |built| built.is_whole(), build)
     }
 
     /// Deletes the program's build. One that is under way is not waited for, and may stay.
@@ -177,7 +178,7 @@ impl Builder {
             program: program.clone(),
             class_archive: self.class_archive(program, &installed)?,
             installed,
-            folder,
+            folder: KeptFolder::at(folder)?,
             working_files: working_files.collect::<Result<_, _>>()?,
         })
     }
@@ -251,10 +252,13 @@ impl Builder {
         &self,
         key: Digest,
         make: impl Fn() -> Result<PathBuf, BuildError>,
-    ) -> Result<PathBuf, BuildError> {
-        let find_or_make = || self.store.folder(key).map_or_else(&make, Ok);
+    ) -> Result<KeptFolder, BuildError> {
+        let find_or_make = || {
+            let folder = self.store.folder(key).map_or_else(&make, Ok)?;
+            Ok(KeptFolder::at(folder)?)
+        };
         self.own_builds
-            .get_stored(key, |folder| folder.exists(), find_or_make)
+            .get_stored(key, KeptFolder::is_whole, find_or_make)
     }
 
     fn compile(
@@ -321,12 +325,10 @@ impl Builder {
         let make = || {
             let mut context = *context;
             context.flags = &[];
-            let mut request = context.request(&recipe.warm_up, None);
-            request.limits.cpu *= 4;
-            request.limits.wall *= 4;
-            self.keep(&compiler::run(&*self.sandbox, request)?, key)
+            let request = context.request(&recipe.warm_up, None);
+            self.keep(&compiler::prepare(&*self.sandbox, request)?, key)
         };
-        self.own_build(key, make).ok()
+        Some(self.own_build(key, make).ok()?.path)
     }
 
     fn class_archive(
@@ -351,7 +353,10 @@ impl Builder {
                 files,
                 ..context.request(&command, None)
             };
-            match compiler::run(&*self.sandbox, request) {
+            match compiler::prepare(&*self.sandbox, request) {
+                Err(Rejected(why)) if why.starts_with(compiler::WENT_OVER) => Err(Failed(format!(
+                    "Java's archive of classes could not be made: {why}"
+                ))),
                 // An empty folder records that this Java goes without.
                 Err(Rejected(_)) => self.store.save_folder(key, |_| Ok(())),
                 made => self.keep(&made?, key),

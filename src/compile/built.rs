@@ -2,11 +2,11 @@
 
 use std::fs::File;
 use std::os::unix::fs::FileExt;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::class_archive::ClassArchive;
 use super::command::Placeholders;
+use super::kept_folder::KeptFolder;
 use super::names::file_name;
 use super::toolchain::Installed;
 use super::unpack::placed;
@@ -22,7 +22,7 @@ const WINDOW: u64 = 1 << 16;
 pub struct Built {
     pub(super) program: Program,
     pub(super) installed: Arc<Installed>,
-    pub(super) folder: PathBuf,
+    pub(super) folder: KeptFolder,
     pub(super) class_archive: Option<ClassArchive>,
     /// The contents of the program's working files, in their order.
     pub(super) working_files: Vec<Arc<[u8]>>,
@@ -47,6 +47,12 @@ impl Built {
 
     pub fn program(&self) -> &Program {
         &self.program
+    }
+
+    /// Whether the cache has kept all that it runs with.
+    pub fn is_whole(&self) -> bool {
+        let mut archive = self.class_archive.iter();
+        self.folder.is_whole() && archive.all(|archive| archive.folder.is_whole())
     }
 
     /// Has Python's `input` print no prompts, and forgive a last wait for Enter.
@@ -79,7 +85,9 @@ impl Built {
     }
 
     fn request_by(&self, command: &[String], limits: Limits) -> RunRequest<'_> {
-        let mut request = self.context(limits).request(command, Some(&self.folder));
+        let mut request = self
+            .context(limits)
+            .request(command, Some(&self.folder.path));
         if let Some(archive) = &self.class_archive {
             archive.apply_to(&mut request);
         }

@@ -5,6 +5,7 @@
 
 use std::path::PathBuf;
 
+use super::kept_folder::KeptFolder;
 use super::names::file_name;
 use super::toolchain::Installed;
 use super::unpack::placed;
@@ -23,6 +24,7 @@ pub const FILES: [(&str, &str); 2] = [
 
 #[derive(Debug)]
 pub struct ClassArchive {
+    pub folder: KeptFolder,
     file: String,
     /// The toolchain's folders and the archive's.
     readable: Vec<PathBuf>,
@@ -30,11 +32,12 @@ pub struct ClassArchive {
 
 impl ClassArchive {
     /// The archive in `folder`, if it has one. Java would take a colon in its path for a separator.
-    pub fn find(folder: PathBuf, installed: &Installed) -> Option<Self> {
-        let file = Some(folder.join(ARCHIVE)).filter(|file| file.exists())?;
+    pub fn find(folder: KeptFolder, installed: &Installed) -> Option<Self> {
+        let file = folder.file(ARCHIVE)?;
         Some(Self {
             file: file.to_str().filter(|file| !file.contains(':'))?.to_owned(),
-            readable: [&installed.readable[..], &[folder]].concat(),
+            readable: [&installed.readable[..], std::slice::from_ref(&folder.path)].concat(),
+            folder,
         })
     }
 

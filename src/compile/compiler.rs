@@ -9,6 +9,8 @@ use crate::sandbox::{Data, Finished, Folder, Limits, Outcome, RunRequest, Sandbo
 use crate::text::units::{self, MIB};
 use crate::text::{printable, shorten};
 
+/// How the refusal of a build that met a limit starts.
+pub const WENT_OVER: &str = "the compiler went over its";
 const OUTPUT: u64 = 512 * MIB;
 const MESSAGE_LINES: usize = 60;
 const MESSAGE_WIDTH: usize = 300;
@@ -37,6 +39,13 @@ pub fn limits(recipe: &Recipe) -> Limits {
     }
 }
 
+/// [`run`] for what is prepared once for all builds, which may take longer than any of them.
+pub fn prepare(sandbox: &dyn Sandbox, mut request: RunRequest) -> Result<Folder, BuildError> {
+    request.limits.cpu *= 4;
+    request.limits.wall *= 4;
+    run(sandbox, request)
+}
+
 /// The working folder of a build that went well.
 pub fn run(sandbox: &dyn Sandbox, mut request: RunRequest) -> Result<Folder, BuildError> {
     let mut finished = sandbox.run(&request)?;
@@ -46,7 +55,7 @@ pub fn run(sandbox: &dyn Sandbox, mut request: RunRequest) -> Result<Folder, Bui
         finished = sandbox.run(&request)?;
     }
     let limits = request.limits;
-    let over = |limit: String| Rejected(format!("the compiler went over its {limit}"));
+    let over = |limit: String| Rejected(format!("{WENT_OVER} {limit}"));
     Err(match finished.outcome {
         Outcome::Exited(0) => {
             return finished
@@ -65,7 +74,8 @@ pub fn run(sandbox: &dyn Sandbox, mut request: RunRequest) -> Result<Folder, Bui
         Outcome::WallLimit { idle: false } => {
             Machine("the machine is too busy: the compiler got too little time; run again".into())
         }
-        Outcome::Signalled(libc::SIGKILL) => {
+        // A shell, or Java, reports a signal as an exit code of 128 more.
+        Outcome::Signalled(libc::SIGKILL | libc::SIGTERM) | Outcome::Exited(137 | 143) => {
             Failed("the compiler was killed from outside; is the machine short of memory?".into())
         }
         Outcome::Signalled(signal) => {
@@ -95,7 +105,7 @@ fn refusal(finished: &Finished, request: &RunRequest, ending: String) -> BuildEr
         ending
     } else if says(FILE_TOO_LARGE) {
         let limit = units::size(request.limits.output);
-        format!("the compiler went over its output limit of {limit}")
+        format!("{WENT_OVER} output limit of {limit}")
     } else if said.contains("testlib.h: No such file") {
         format!("{shown}\n{SUPPLY_TESTLIB}")
     } else {

@@ -16,6 +16,7 @@ mod graded;
 mod header;
 mod injected;
 mod java;
+mod kept_folder;
 mod kotlin;
 mod languages;
 mod lenient;

@@ -43,18 +43,18 @@ impl<K: Eq + Hash, V: Clone> OnceMap<K, V> {
         cell.get_or_init(|| (work(), Instant::now())).0.clone()
     }
 
-    /// [`Self::get`] for a value that lies in the cache. The work is done again if the cache was deleted meanwhile.
+    /// [`Self::get`] for a value that lies in the cache. The work is done again if some of it was deleted meanwhile.
     pub fn get_stored(
         &self,
         key: K,
-        exists: impl FnOnce(&V) -> bool,
+        is_whole: impl FnOnce(&V) -> bool,
         work: impl Fn() -> Result<V, BuildError>,
     ) -> Result<V, BuildError>
     where
         K: Copy,
     {
         let value = self.get(key, &work)?;
-        if exists(&value) {
+        if is_whole(&value) {
             return Ok(value);
         }
         self.forget(&key);

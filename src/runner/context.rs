@@ -1,13 +1,13 @@
 //! What every step of one job has to hand.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use super::failure::JobFailure;
 use super::{files, outcome};
 use crate::checker::protocol::with_words;
 use crate::compile::{BuildError, Builder, Built};
-use crate::model::{Case, Digest, Job, Limits, Program, TestResult};
+use crate::model::{Case, Digest, Job, Limits, Program, TestResult, TransientCause};
 use crate::sandbox::{self, Cancellation, Finished, Outcome, RunRequest, Sandbox};
 use crate::store::{Content, Store};
 use crate::text::Encoding;
@@ -18,7 +18,7 @@ const PATIENCE: u32 = 10;
 /// One try at a job: its result, and whether that can be trusted.
 pub struct JobResult {
     pub result: TestResult,
-    /// A busy machine may have swayed it, so a run alone must decide.
+    /// A busy machine or a deleted build may have swayed it, so a run alone must decide.
     pub doubtful: bool,
     /// It ran out of wall time while it waited for a processor.
     pub starved: bool,
@@ -35,6 +35,7 @@ pub struct JobContext<'a> {
     pub guessed_encoding: Option<Encoding>,
     pub cancellation: &'a Cancellation,
     pub builder: &'a Builder,
+    builds: RefCell<Vec<Arc<Built>>>,
     doubtful: Cell<bool>,
     starved: Cell<bool>,
     patient: bool,
@@ -58,6 +59,7 @@ impl<'a> JobContext<'a> {
             guessed_encoding: programs.first().and_then(|main| main.guessed_encoding),
             cancellation,
             builder,
+            builds: RefCell::default(),
             doubtful: Cell::new(false),
             starved: Cell::new(false),
             patient,
@@ -81,7 +83,18 @@ impl<'a> JobContext<'a> {
         }
     }
 
-    pub fn job_result(&self, result: TestResult) -> JobResult {
+    /// Notes a build that the job's result depends on.
+    pub fn rely_on(&self, built: &Arc<Built>) {
+        self.builds.borrow_mut().push(built.clone());
+    }
+
+    pub fn job_result(&self, mut result: TestResult) -> JobResult {
+        if !self.builds.borrow().iter().all(|built| built.is_whole()) {
+            let why = "a build was deleted from the cache while it ran; run again";
+            result = TestResult::judge_error(why);
+            result.transient = Some(TransientCause::MachineFault);
+            self.doubtful.set(true);
+        }
         let starved = self.starved.get();
         JobResult {
             result,
@@ -109,7 +122,11 @@ impl<'a> JobContext<'a> {
     }
 
     pub fn build_jury(&self, role: &str, program: &Program) -> Result<Arc<Built>, JobFailure> {
-        self.builder.build(program).map_err(|error| match error {
+        let built = self
+            .builder
+            .build(program)
+            .inspect(|built| self.rely_on(built));
+        built.map_err(|error| match error {
             BuildError::Rejected(log) => {
                 JobFailure::judge_error(format!("the {role} doesn't build:\n{log}"))
             }

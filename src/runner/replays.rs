@@ -87,6 +87,7 @@ fn play(
     rules: &Rules<Program>,
     purpose: Purpose,
 ) -> Result<TestResult, JobFailure> {
+    context.rely_on(&variant.built);
     let usual = passes::run(context, variant, rules, purpose)?;
     if usual.verdict != Verdict::MemoryLimit || !solution.recipe.runtime.can_be_thrifty() {
         return Ok(usual);

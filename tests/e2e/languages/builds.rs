@@ -81,6 +81,47 @@ fn a_build_over_a_limit_is_a_compile_error_that_names_it() {
 }
 
 #[test]
+fn a_compiler_that_is_killed_gives_no_compile_error_even_below_a_shell() {
+    let scene = with_sum(Scene::new());
+    let shell =
+        "[languages.shell]\nextensions = ['sh']\nbuild = 'sh {source}'\nrun = 'sh {source}'";
+    scene.write("judge.toml", shell);
+    for signal in ["KILL", "TERM"] {
+        let kill = format!("kill -{signal} $$");
+        for build in [format!("sh -c '{kill}'; exit $?"), kill] {
+            let result = scene.write("a.sh", build).expect("sum a.sh", "JE");
+            assert_has(message(&result), "killed from outside");
+        }
+    }
+}
+
+/// With no sandbox, the solution itself can stand in for whoever cleans the cache.
+#[test]
+fn a_run_whose_build_is_deleted_meanwhile_is_repeated() {
+    let scene = Scene::with_own_cache();
+    let (allowance, cache) = (scene.path("allowance"), scene.cache());
+    let main = format!(
+        "import os, pathlib
+helper = pathlib.Path(__file__).resolve().with_name('helper.py')
+for deletion in os.listdir({allowance:?})[:1]:
+    assert helper.is_relative_to({cache:?})
+    os.remove(os.path.join({allowance:?}, deletion))
+    helper.unlink()
+import helper"
+    );
+    scene.problem("p", "", &[("", "1\n")]);
+    scene
+        .write("s/main.py", main)
+        .write("s/helper.py", "print(1)");
+    scene.write("allowance/1", "").write("allowance/2", "");
+    let twice = scene.expect("p s --sandbox none", "JE");
+    assert_has(message(&twice), "deleted from the cache");
+    scene.write("allowance/1", "");
+    scene.judge("run p s --sandbox none").exits(0);
+    assert!(!scene.path("allowance/1").exists());
+}
+
+#[test]
 fn a_source_cannot_pass_its_error_off_as_the_machines() {
     let files = [
         ("ce-quotes.c", "#error No space left on device"),

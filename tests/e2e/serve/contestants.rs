@@ -342,4 +342,11 @@ fn java_runs_with_its_archive_even_while_that_is_made_or_after_it_is_deleted() {
     }
     let (user, reply) = hand_in("cy");
     user.judged(reply, "AC");
+
+    // A cleaner may take the archive alone, and leave the build that relies on it.
+    std::fs::remove_file(&scene.cached_files("classes.jsa")[0]).unwrap();
+    std::fs::remove_dir_all(scene.cache().join("v1/results")).unwrap();
+    scene.judge("cache").exits(0);
+    let (user, reply) = hand_in("cy");
+    user.judged(reply, "AC");
 }
