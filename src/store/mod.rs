@@ -43,6 +43,9 @@ pub enum StoreError {
     Full(PathBuf),
     #[error("can't use the cache at {}: {source}; JUDGE_CACHE_DIR chooses another place", path.display())]
     Cache { path: PathBuf, source: io::Error },
+    #[cfg(feature = "server")]
+    #[error("the cache at {} was deleted; start the server again", .0.display())]
+    Deleted(PathBuf),
     /// One of the user's own files.
     #[error(transparent)]
     Input(#[from] crate::text::InputError),

@@ -163,7 +163,13 @@ impl Live {
             work.push(submission);
             origins.push((id, &problem.version));
         }
-        let judgements = judge_all(session, work)?;
+        let judgements = judge_all(session, work);
+        let has_failed = |all: &Vec<Judgement>| all.iter().any(Judgement::is_incomplete);
+        if judgements.as_ref().map_or(true, has_failed) {
+            // The sandbox and the prepared problems are gone with the cache.
+            session.store.require_undeleted().map_err(Error::from)?;
+        }
+        let judgements = judgements?;
         // Runs that the shutdown killed are no verdict.
         if session.is_interrupted() {
             return Err(Error::Interrupted.into());
