@@ -4,10 +4,13 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::access::Phase;
 use super::contest::{Live, Notice, Setup, now};
 use super::passwords::{Passwords, random_text};
 use super::people::{JURY_LOGIN, as_sender, login_of};
 use super::problems::Problems;
+use super::view::View;
+use crate::contest::adjustments::Adjustment;
 use crate::contest::roster::Person;
 use crate::contest::timetable::Timetable;
 use crate::contest::{adjustments, objectives};
@@ -84,10 +87,7 @@ impl Live {
                 )
             }));
             warnings.extend(view.change_of_final_results()?);
-            let is_over = view.schedule.end.is_some_and(|end| end <= view.now);
-            if is_over && !submissions::exist(view.db, None)? {
-                warnings.push("the contest is already over, and nothing was handed in; set a later `start` or `end` in judge.toml".into());
-            }
+            warnings.extend(view.warning_of_passed_end()?);
             Ok(Opening {
                 start: view.schedule.start,
                 end: view.schedule.end,
@@ -162,6 +162,31 @@ impl Live {
             .findings
             .extend(reader.warnings().into_iter().map(Finding::general));
         Ok(())
+    }
+}
+
+impl View<'_> {
+    /// An end that has passed for everybody before any work came in is likely a slip.
+    fn warning_of_passed_end(&self) -> Answer<Option<String>> {
+        let has_passed = |own: &[Adjustment], problem| {
+            let end = self.window(None, own, problem).end;
+            end.is_some_and(|end| end <= self.now)
+        };
+        let is_extended =
+            |own: &Vec<Adjustment>| own.iter().any(|one| !has_passed(own, one.problem));
+        if !has_passed(&[], None)
+            || self.adjustments(None, None)?.values().any(is_extended)
+            || submissions::exist(self.db, None)?
+        {
+            return Ok(None);
+        }
+        let what = match self.window(None, &[], None).phase(self.now) {
+            Phase::Late => "the deadline has passed, so all work will be late",
+            _ => "the contest is already over, and nothing was handed in",
+        };
+        Ok(Some(format!(
+            "{what}; set a later `start` or `end` in judge.toml"
+        )))
     }
 }
 

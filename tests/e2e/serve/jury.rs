@@ -417,9 +417,24 @@ fn interactive_and_imported_problems_are_served() {
 
 #[test]
 fn a_contest_that_is_over_before_it_is_served_gets_a_warning() {
-    for (end, is_over) in [("2001-01-02 10:00", true), ("2999-01-01 10:00", false)] {
-        let scene = contest(&format!("start = '2001-01-01 10:00'\nend = '{end}'"));
+    let (over, late) = ("already over", "all work will be late");
+    for (year, keys, warning) in [
+        (2001, "", over),
+        (2999, "", ""),
+        (2001, "late-penalty = '10%/day'", late),
+        (2001, "adjustments = 'short.csv'", over),
+        (2001, "adjustments = 'long.csv'", ""),
+    ] {
+        let times = format!("start = '2001-01-01 10:00'\nend = '{year}-01-02 10:00'");
+        let scene = contest(&format!("{times}\n{keys}"));
+        scene.write("short.csv", "contestant,extension\nann,2 days\n");
+        scene.write(
+            "long.csv",
+            "contestant,problem,extension\nann,sum,2060-01-01 10:00\n",
+        );
         let log = Server::start(&scene).daemon.log();
-        assert_eq!(log.contains("already over"), is_over, "{log}");
+        for one in [over, late] {
+            assert_eq!(log.contains(one), one == warning, "{keys}: {log}");
+        }
     }
 }
