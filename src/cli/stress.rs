@@ -183,8 +183,8 @@ impl StressTest {
         found: &mut Counterexample,
     ) -> Result<(), Error> {
         if self.add {
-            let loads = || catalog.problem(&problem.address).map(drop);
-            found.saved = save::among_tests(found, problem, loads)?;
+            let load = || catalog.problem(&problem.address);
+            found.saved = save::among_tests(found, problem, load)?;
             return Ok(());
         }
         let default = || save::default_folder(problem, &catalog.store);

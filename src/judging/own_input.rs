@@ -78,19 +78,18 @@ fn invalidity(
     {
         return Ok(Some(format!("this is no input of the first run: {why}")));
     }
-    let mut jobs = Vec::new();
+    let (mut jobs, mut caveats) = (Vec::new(), Vec::new());
     for validator in &problem.validators {
         let task = validating_task(session, problem, validator)?;
-        jobs.push(Job::new(
-            &task,
-            bare_case(input, problem.new_test_args(validator)),
-        ));
+        let run = problem.new_test_run(validator);
+        caveats.push(run.caveat());
+        jobs.push(Job::new(&task, bare_case(input, run.args)));
     }
-    let mut results = session.build_and_run("validating", jobs)?.into_iter();
-    Ok(results.find_map(|result| match result.verdict {
+    let mut results = std::iter::zip(session.build_and_run("validating", jobs)?, caveats);
+    Ok(results.find_map(|(result, caveat)| match result.verdict {
         Verdict::Accepted => None,
         Verdict::WrongAnswer => Some(format!(
-            "the validator rejects this input: {}",
+            "the validator rejects this input: {}{caveat}",
             result.message
         )),
         _ => Some(format!(

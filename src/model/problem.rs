@@ -64,11 +64,19 @@ pub struct Problem {
 }
 
 /// The arguments of one run of a validator.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct ValidatorRun<'a> {
     /// The first group that gives these arguments, if they are a group's.
     pub group: Option<&'a str>,
     pub args: Vec<String>,
+}
+
+impl ValidatorRun<'_> {
+    /// What follows a rejection's message, since the input may be valid in another group.
+    pub fn caveat(&self) -> String {
+        let words = |name| format!(" (with the `validator-args` of group {name})");
+        self.group.map_or_else(String::new, words)
+    }
 }
 
 /// How `judge check` spoils a good output to try a checker.
@@ -169,14 +177,14 @@ impl Problem {
         )
     }
 
-    /// What a validator is told of an input that is no test yet.
-    pub fn new_test_args(&self, validator: &Validator) -> Vec<String> {
+    /// How a validator runs on an input that is no test yet.
+    pub fn new_test_run(&self, validator: &Validator) -> ValidatorRun<'_> {
         let mut runs = match self.last_hidden_id() {
             Some(model) => self.validator_runs(model, validator),
             None => self.all_validator_runs(),
         };
         // The last group's bounds are the widest, as a rule.
-        runs.pop().map(|run| run.args).unwrap_or_default()
+        runs.pop().unwrap_or_default()
     }
 
     /// This problem with other tests, which are in no group.

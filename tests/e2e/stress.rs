@@ -218,6 +218,37 @@ fn a_counterexample_joins_a_group_that_goes_by_names() {
 }
 
 #[test]
+fn a_counterexample_does_not_become_a_sample_by_its_name() {
+    let scene = loose_sources("if (x >= 990) x = 0");
+    let spec = "reference = '../sum.c'\nstress.run = '../gen.c {seed} {size}'
+        group = [{ name = 'open', tests = 's*', sample = true }, { name = 'a', tests = '1*' }]";
+    scene.problem("p", spec, &[("1\n1\n", "1\n")]);
+    scene
+        .write("p/tests/s1.in", "1\n2\n")
+        .write("p/tests/s1.ans", "2\n");
+    let hunt = scene.judge("stress p my.c --add");
+    hunt.exits(1).says("p/tests/1-stress-");
+    assert_eq!(scene.path("p/tests").read_dir().unwrap().count(), 6);
+}
+
+#[test]
+fn a_rejected_input_names_the_group_whose_bounds_it_broke() {
+    let scene = loose_sources("");
+    let spec =
+        "reference = '../sum.c'\nstress.run = '../gen.c {seed} 9'\nvalidator.source = 'count.py'
+        group = [{ name = 'small', tests = '1', validator-args = ['5'] }]";
+    scene.problem("p", spec, &[("1\n1\n", "1\n")]);
+    let validator = "import sys\nif int(input()) > int(sys.argv[1]): sys.exit('too many')";
+    scene
+        .write("p/count.py", validator)
+        .write("mine.txt", "6\n1 1 1 1 1 1\n");
+    for command in ["stress p my.c", "run p my.c --input mine.txt"] {
+        let said = scene.judge(command);
+        said.says("too many (with the `validator-args` of group small)");
+    }
+}
+
+#[test]
 fn the_cache_does_not_grow_with_the_inputs() {
     let scene = Scene::with_own_cache();
     scene

@@ -19,11 +19,17 @@ pub struct InputJudge<'a> {
     pub solution: Program,
     pub rules: Rules<Program>,
     solve: Option<Keyed<Task>>,
-    /// With their arguments.
-    validators: Vec<(Keyed<Task>, Vec<String>)>,
+    validators: Vec<Validation>,
     /// The settings that each input gets.
     blank: Case,
     compares_bytes: bool,
+}
+
+#[derive(Clone)]
+struct Validation {
+    task: Keyed<Task>,
+    args: Vec<String>,
+    caveat: String,
 }
 
 /// An input that the solution ran on.
@@ -61,7 +67,12 @@ impl<'a> InputJudge<'a> {
         let mut validators = Vec::new();
         for validator in &problem.validators {
             let task = validating_task(session, problem, validator)?;
-            validators.push((task, problem.new_test_args(validator)));
+            let run = problem.new_test_run(validator);
+            validators.push(Validation {
+                task,
+                caveat: run.caveat(),
+                args: run.args,
+            });
         }
         Ok(Self {
             validators,
@@ -87,7 +98,7 @@ impl<'a> InputJudge<'a> {
     /// Every program that it runs but the solution, each with its role.
     pub fn jury(&self) -> impl Iterator<Item = (&'static str, &Program)> {
         let reference = self.solve.iter().map(|task| ("reference solution", task));
-        let validators = self.validators.iter().map(|(task, _)| ("validator", task));
+        let validators = self.validators.iter().map(|one| ("validator", &one.task));
         let tasks = reference.chain(validators);
         tasks
             .map(|(role, task)| (role, task.programs()[0]))
@@ -148,13 +159,13 @@ impl<'a> InputJudge<'a> {
     }
 
     fn validate(&self, cases: &mut [Result<Case, Unfit>]) -> Result<(), Error> {
-        for (task, args) in &self.validators {
+        for Validation { task, args, caveat } in &self.validators {
             let bare = |case: &Case| bare_case(case.input, args.clone());
             let results = self.session.run_all(None, jobs(task, cases, bare))?;
             for (case, result) in cases.iter_mut().filter(|case| case.is_ok()).zip(results) {
                 *case = Err(match result.verdict {
                     Verdict::Accepted => continue,
-                    Verdict::WrongAnswer => Unfit::Invalid(result.message),
+                    Verdict::WrongAnswer => Unfit::Invalid(result.message + caveat),
                     _ => Unfit::JuryFailed(result.message),
                 });
             }

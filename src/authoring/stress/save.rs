@@ -35,32 +35,35 @@ pub fn into_folder(
     shrunk.chain(unvalidated).map(write).collect()
 }
 
-/// Beside the last hidden test, whose group usually has the loosest bounds. It is undone unless the problem still `loads`.
+/// Beside the last hidden test, whose group usually has the loosest bounds. It is undone unless the problem still loads.
 pub fn among_tests(
     found: &Counterexample,
     problem: &Problem,
-    loads: impl Fn() -> Result<(), Error>,
+    load: impl Fn() -> Result<Problem, Error>,
 ) -> Result<Vec<PathBuf>, Error> {
     let (folder, like_neighbour) = place(problem, problem.last_hidden_test(), NAME);
-    let add_as = |prefix: &str| {
+    let samples = |problem: &Problem| problem.tests.iter().filter(|test| test.sample).count();
+    let add_as = |prefix: &str, may_be_sample: bool| {
         let mut created = Vec::new();
         let inputs = found
             .examples()
             .map(|example| write(example, &folder, prefix, &mut created));
         let inputs = inputs.collect::<Result<_, _>>()?;
-        if let Err(error) = loads() {
-            for file in created {
-                fs::remove_file(&file).map_err(Error::writing(&file))?;
-            }
-            return Err(Error::Usage(format!("the test was not added: {error}")));
+        let why = match load() {
+            Ok(new) if may_be_sample || samples(&new) == samples(problem) => return Ok(inputs),
+            Ok(_) => "its name would make it a sample".into(),
+            Err(error) => error.to_string(),
+        };
+        for file in created {
+            fs::remove_file(&file).map_err(Error::writing(&file))?;
         }
-        Ok(inputs)
+        Err(Error::Usage(format!("the test was not added: {why}")))
     };
-    // The plain name comes first, since a group may be waiting for it.
-    match add_as(NAME) {
-        Err(_) if like_neighbour != NAME => add_as(&like_neighbour),
-        outcome => outcome,
+    if like_neighbour == NAME {
+        return add_as(NAME, true);
     }
+    // The plain name comes first, since a group may be waiting for it.
+    add_as(NAME, false).or_else(|_| add_as(&like_neighbour, false))
 }
 
 /// The folder of a test that `command` adds, and the start of its name. Tests that share a folder may be grouped by how
