@@ -229,6 +229,13 @@ fn a_counterexample_does_not_become_a_sample_by_its_name() {
     let hunt = scene.judge("stress p my.c --add");
     hunt.exits(1).says("p/tests/1-stress-");
     assert_eq!(scene.path("p/tests").read_dir().unwrap().count(), 6);
+
+    let spec = "reference = '../sum.c'\nstress.run = '../gen.c {seed} {size}'
+        group = [{ name = 'open', tests = '*', sample = true }]";
+    scene.problem("q", spec, &[("1\n1\n", "1\n")]);
+    let hunt = scene.judge("stress q my.c --add");
+    hunt.says("its name would make it a sample");
+    assert_eq!(scene.path("q/tests").read_dir().unwrap().count(), 2);
 }
 
 #[test]

@@ -43,14 +43,14 @@ pub fn among_tests(
 ) -> Result<Vec<PathBuf>, Error> {
     let (folder, like_neighbour) = place(problem, problem.last_hidden_test(), NAME);
     let samples = |problem: &Problem| problem.tests.iter().filter(|test| test.sample).count();
-    let add_as = |prefix: &str, may_be_sample: bool| {
+    let add_as = |prefix: &str| {
         let mut created = Vec::new();
         let inputs = found
             .examples()
             .map(|example| write(example, &folder, prefix, &mut created));
         let inputs = inputs.collect::<Result<_, _>>()?;
         let why = match load() {
-            Ok(new) if may_be_sample || samples(&new) == samples(problem) => return Ok(inputs),
+            Ok(new) if samples(&new) == samples(problem) => return Ok(inputs),
             Ok(_) => "its name would make it a sample".into(),
             Err(error) => error.to_string(),
         };
@@ -59,11 +59,11 @@ pub fn among_tests(
         }
         Err(Error::Usage(format!("the test was not added: {why}")))
     };
-    if like_neighbour == NAME {
-        return add_as(NAME, true);
-    }
     // The plain name comes first, since a group may be waiting for it.
-    add_as(NAME, false).or_else(|_| add_as(&like_neighbour, false))
+    match add_as(NAME) {
+        Err(_) if like_neighbour != NAME => add_as(&like_neighbour),
+        outcome => outcome,
+    }
 }
 
 /// The folder of a test that `command` adds, and the start of its name. Tests that share a folder may be grouped by how
