@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::BuildError::{self, Failed, Rejected};
+use super::BuildError::{self, Failed, Machine, Rejected};
 use super::class_archive::{self, ClassArchive};
 use super::command::{BINARY, Placeholders};
 use super::header::{self, Headers};
-use super::kept_folder::KeptFolder;
 use super::names::stem_and_extension;
 use super::once_map::OnceMap;
 use super::toolchain::Installed;
@@ -18,7 +17,7 @@ use crate::model::{
     SCRIPTS_LANGUAGE, mentions,
 };
 use crate::sandbox::{Folder, FolderEntry, PROGRAM_FOLDER, RunRequest, Sandbox};
-use crate::store::{Store, StoreError};
+use crate::store::{KeptFolder, Store, StoreError};
 use crate::text::one_line;
 
 /// Changes when the same program would be built differently.
@@ -159,15 +158,13 @@ impl Builder {
         let installed = self.toolchain(&program.language)?;
         let key = self.program_key(program, &installed);
         tracing::debug!(language = program.language, entry = program.entry, %key, "finding or making a build");
-        let folder = match self.store.folder(key) {
-            Some(folder) => folder,
-            None if program.recipe.build.is_empty() => self
-                .store
-                .save_folder(key, |folder| unpack(program, &self.store, folder))?,
-            None => self.compile_with_working_flags(program, &installed, key)?,
-        };
+        let fill = |folder: &Path| unpack(program, &self.store, folder);
+        let folder = self.stored(key, || match program.recipe.build.is_empty() {
+            true => Ok(self.store.save_folder(key, fill)?),
+            false => self.compile_with_working_flags(program, &installed, key),
+        })?;
         if program.language == EXECUTABLE_LANGUAGE {
-            check_interpreter(&folder.join(&program.entry))?;
+            check_interpreter(&folder.path.join(&program.entry))?;
         }
         let content = |(_, digest): &(String, Digest)| {
             self.contents
@@ -178,7 +175,7 @@ impl Builder {
             program: program.clone(),
             class_archive: self.class_archive(program, &installed)?,
             installed,
-            folder: KeptFolder::at(folder)?,
+            folder,
             working_files: working_files.collect::<Result<_, _>>()?,
         })
     }
@@ -253,12 +250,27 @@ impl Builder {
         key: Digest,
         make: impl Fn() -> Result<PathBuf, BuildError>,
     ) -> Result<KeptFolder, BuildError> {
-        let find_or_make = || {
-            let folder = self.store.folder(key).map_or_else(&make, Ok)?;
-            Ok(KeptFolder::at(folder)?)
-        };
         self.own_builds
-            .get_stored(key, KeptFolder::is_whole, find_or_make)
+            .get_stored(key, KeptFolder::is_whole, || self.stored(key, &make))
+    }
+
+    /// The folder under `key`, which `make` saves if the store lacks it.
+    fn stored(
+        &self,
+        key: Digest,
+        make: impl FnOnce() -> Result<PathBuf, BuildError>,
+    ) -> Result<KeptFolder, BuildError> {
+        if let Some(found) = self.store.kept_folder(key) {
+            return Ok(found);
+        }
+        let made = make()?;
+        let gone = || {
+            Machine(format!(
+                "{} was deleted just now; run again",
+                made.display()
+            ))
+        };
+        self.store.kept_folder(key).ok_or_else(gone)
     }
 
     fn compile(

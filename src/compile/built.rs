@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use super::class_archive::ClassArchive;
 use super::command::Placeholders;
-use super::kept_folder::KeptFolder;
 use super::names::file_name;
 use super::toolchain::Installed;
 use super::unpack::placed;
 use crate::model::{Digest, Program, Recipe};
 use crate::sandbox::{Limits, PROGRAM_FOLDER, RunRequest, WORK_FOLDER};
+use crate::store::KeptFolder;
 use crate::text::units::MIB;
 
 /// How much of each end of stderr is searched.

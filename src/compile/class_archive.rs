@@ -5,12 +5,12 @@
 
 use std::path::PathBuf;
 
-use super::kept_folder::KeptFolder;
 use super::names::file_name;
 use super::toolchain::Installed;
 use super::unpack::placed;
 use crate::model::Program;
 use crate::sandbox::{Placed, RunRequest};
+use crate::store::KeptFolder;
 
 /// As the script names it.
 const ARCHIVE: &str = "classes.jsa";

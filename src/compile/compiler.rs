@@ -19,13 +19,24 @@ const SUPPLY_TESTLIB: &str = "the judge has no testlib.h of its own: get it from
 /// A driver says this of a tool that met the output limit, and removes the file that would show it.
 const FILE_TOO_LARGE: &str = "File size limit exceeded";
 /// What compilers say when the machine let them down.
-const HOST_TROUBLE: [&str; 6] = [
+const HOST_TROUBLE: [&str; 16] = [
     "No space left on device",
     "no space left on device",
     "Disk quota exceeded",
-    "Killed signal terminated program",
     "Resource temporarily unavailable",
     "Input/output error",
+    // A tool was killed below gcc, its linker's driver, Go, rustc or Free Pascal.
+    "Killed signal terminated program",
+    "Terminated signal terminated program",
+    "terminated with signal 9",
+    "terminated with signal 15",
+    "signal: killed",
+    "signal: terminated",
+    "signal: 9 (SIGKILL)",
+    "signal: 15 (SIGTERM)",
+    "\", error code: -9",
+    "\", error code: -15",
+    "Can't call the linker",
 ];
 
 pub fn limits(recipe: &Recipe) -> Limits {

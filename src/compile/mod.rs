@@ -16,7 +16,6 @@ mod graded;
 mod header;
 mod injected;
 mod java;
-mod kept_folder;
 mod kotlin;
 mod languages;
 mod lenient;

@@ -5,7 +5,7 @@ use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use super::{Area, Store, StoreError, files, touch};
+use super::{Area, KeptFolder, Store, StoreError, files, touch};
 use crate::model::Digest;
 
 const CONTENT: &str = "content";
@@ -22,6 +22,13 @@ impl Store {
         }
         touch(&File::open(entry).ok()?);
         Some(content)
+    }
+
+    /// [`Self::folder`] for one that stays in use.
+    pub fn kept_folder(&self, key: Digest) -> Option<KeptFolder> {
+        // The seal is checked last, so that it vouches for the list of files.
+        let kept = KeptFolder::at(self.entry(Area::Folders, key).join(CONTENT)).ok()?;
+        self.folder(key).and(Some(kept))
     }
 
     /// What can't be deleted now is left to pruning.

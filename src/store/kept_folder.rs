@@ -1,20 +1,32 @@
-//! A folder in the store that is in use for long. A user or a cleaner may delete its files at any time.
+//! A folder of the store that stays in use. A user or a cleaner may delete its files at any time.
 
+use std::io;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::store::StoreError;
+/// Tells a file from one that was made again in its place, which may well get the same inode.
+type Identity = (u64, Option<SystemTime>);
 
 #[derive(Clone, Debug)]
 pub struct KeptFolder {
     pub path: PathBuf,
-    /// By their names inside it. The time tells a file from one that was made again in its place.
-    files: Vec<(PathBuf, SystemTime)>,
+    /// By their names inside it.
+    files: Vec<(PathBuf, Identity)>,
 }
 
 impl KeptFolder {
-    pub fn at(path: PathBuf) -> Result<Self, StoreError> {
-        let files = files_in(&path).map_err(StoreError::at(&path))?;
+    pub(super) fn at(path: PathBuf) -> io::Result<Self> {
+        let mut files = Vec::new();
+        for entry in walkdir::WalkDir::new(&path) {
+            let entry = entry?;
+            if !entry.file_type().is_dir()
+                && let Ok(name) = entry.path().strip_prefix(&path)
+            {
+                files.push((name.to_owned(), identity(entry.path())?));
+            }
+        }
+        files.shrink_to_fit();
         Ok(Self { path, files })
     }
 
@@ -26,28 +38,14 @@ impl KeptFolder {
 
     /// Whether it has kept all its files since it was found.
     pub fn is_whole(&self) -> bool {
-        let is_kept = |(name, time): &(PathBuf, SystemTime)| {
-            written_at(&self.path.join(name)).is_ok_and(|now| now == *time)
+        let is_kept = |(name, found): &(PathBuf, Identity)| {
+            identity(&self.path.join(name)).is_ok_and(|now| now == *found)
         };
         self.path.exists() && self.files.iter().all(is_kept)
     }
 }
 
-fn files_in(folder: &Path) -> std::io::Result<Vec<(PathBuf, SystemTime)>> {
-    let mut files = Vec::new();
-    for entry in walkdir::WalkDir::new(folder) {
-        let entry = entry?;
-        if let (false, Ok(name)) = (
-            entry.file_type().is_dir(),
-            entry.path().strip_prefix(folder),
-        ) {
-            files.push((name.to_owned(), written_at(entry.path())?));
-        }
-    }
-    files.shrink_to_fit();
-    Ok(files)
-}
-
-fn written_at(file: &Path) -> std::io::Result<SystemTime> {
-    file.symlink_metadata()?.modified()
+fn identity(file: &Path) -> io::Result<Identity> {
+    let metadata = file.symlink_metadata()?;
+    Ok((metadata.ino(), metadata.created().ok()))
 }

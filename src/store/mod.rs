@@ -6,6 +6,7 @@ mod files;
 mod folders;
 #[cfg(feature = "cluster")]
 mod health;
+mod kept_folder;
 mod known;
 mod lock;
 mod notes;
@@ -21,6 +22,7 @@ use std::path::{Path, PathBuf};
 use crate::model::Digest;
 use crate::text::file::is_disk_full;
 pub use content::Content;
+pub use kept_folder::KeptFolder;
 pub use known::{Stamp, stamp};
 
 /// Names the store's layout. A store of another version lies beside this one, untouched.
@@ -133,6 +135,15 @@ impl Store {
     pub fn scratch_folder(&self) -> Result<tempfile::TempDir, StoreError> {
         let scratch = self.area(Area::Scratch);
         tempfile::tempdir_in(&scratch).map_err(StoreError::at(&scratch))
+    }
+
+    /// Fails if an area was deleted. `canary` is a scratch folder, whose loss shows even if another judge made the areas again.
+    #[cfg(feature = "server")]
+    pub fn require_undeleted(&self, canary: &Path) -> Result<(), StoreError> {
+        match canary.exists() && Area::ALL.iter().all(|area| self.area(*area).exists()) {
+            true => Ok(()),
+            false => Err(StoreError::Deleted(self.root.clone())),
+        }
     }
 }
 

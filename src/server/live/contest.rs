@@ -17,6 +17,7 @@ use crate::judging::{Options, Session};
 use crate::model::{Audience, Contest, Language, Silence};
 use crate::server::data::{AccountId, DataFolder, Moment};
 use crate::server::limits::Rate;
+use crate::store::StoreError;
 use crate::sync::lock;
 
 /// What the command line has read and started.
@@ -53,6 +54,8 @@ pub struct Live {
     pub(super) problems: Mutex<Arc<Problems>>,
     /// For the jury, and for contestants while the standings are frozen.
     pub(super) boards: [BoardCache; 2],
+    /// An empty folder in the cache, which is gone if the cache was deleted.
+    pub(super) cache_canary: tempfile::TempDir,
 }
 
 /// The limits on wrong passwords for each account. All unknown logins count as the one account `None`.
@@ -81,8 +84,9 @@ impl Live {
         timetable: Timetable,
         instance: String,
         passwords: Passwords,
-    ) -> Self {
-        Self {
+    ) -> Result<Self, StoreError> {
+        Ok(Self {
+            cache_canary: setup.session.store.scratch_folder()?,
             queue: Queue::new(setup.at_once / 2),
             notices: broadcast::Sender::new(1024),
             sending: Rate::new(60, Duration::from_secs(1)),
@@ -97,7 +101,7 @@ impl Live {
             timetable,
             instance,
             passwords,
-        }
+        })
     }
 
     pub fn problems(&self) -> Arc<Problems> {

@@ -167,7 +167,8 @@ impl Live {
         let has_failed = |all: &Vec<Judgement>| all.iter().any(Judgement::is_incomplete);
         if judgements.as_ref().map_or(true, has_failed) {
             // The sandbox and the prepared problems are gone with the cache.
-            session.store.require_undeleted().map_err(Error::from)?;
+            let canary = self.cache_canary.path();
+            (session.store.require_undeleted(canary)).map_err(Error::from)?;
         }
         let judgements = judgements?;
         // Runs that the shutdown killed are no verdict.

@@ -53,7 +53,7 @@ impl Live {
             .filter_map(|(person, text)| Some((login_of(person), text?)));
         let of_jury = jury_password.map(|text| (JURY_LOGIN.to_owned(), text));
         let passwords = Passwords::new(of_roster.chain(of_jury), &setup.data.path);
-        let live = Self::new(setup, timetable, instance, passwords);
+        let live = Self::new(setup, timetable, instance, passwords)?;
         let (jury_password, dropped) = live.write(None, |view| {
             if view.schedule.finalized.is_none() {
                 view.log(Change::Contest, Notice::Everybody)?;

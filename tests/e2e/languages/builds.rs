@@ -1,5 +1,8 @@
 //! When a program is built again, and how a build fails.
 
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+
 use super::{judge_all, judge_files, with_sum};
 use crate::support::{SUM_C, Scene, assert_has, message};
 
@@ -93,6 +96,38 @@ fn a_compiler_that_is_killed_gives_no_compile_error_even_below_a_shell() {
             assert_has(message(&result), "killed from outside");
         }
     }
+}
+
+#[test]
+fn a_tool_that_is_killed_below_gcc_gives_no_compile_error() {
+    for (tool, signal) in [
+        ("ld", "KILL"),
+        ("ld", "TERM"),
+        ("cc1", "KILL"),
+        ("cc1", "TERM"),
+    ] {
+        let scene = with_sum(Scene::new());
+        let tools = scene.path("tools");
+        let table = format!("[languages.c]\nreadable = ['tools']\nflags = ['-B', {tools:?}]");
+        scene.write("judge.toml", table).write("a.c", SUM_C);
+        scene.write(
+            &format!("tools/{tool}"),
+            format!("#!/bin/sh\nkill -{signal} $$"),
+        );
+        fs::set_permissions(tools.join(tool), Permissions::from_mode(0o755)).unwrap();
+        let result = scene.expect("sum a.c", "JE");
+        assert_has(message(&result), "this machine failed the compiler");
+    }
+}
+
+#[test]
+fn a_program_that_rewrites_its_own_file_has_lost_no_build() {
+    let scene = Scene::with_own_cache();
+    let main =
+        "import pathlib\npathlib.Path(__file__).with_name('log.txt').write_text('ran')\nprint(1)";
+    scene.problem("p", "", &[("", "1\n")]);
+    scene.write("s/main.py", main).write("s/log.txt", "");
+    scene.expect("p s --sandbox none", "AC");
 }
 
 /// With no sandbox, the solution itself can stand in for whoever cleans the cache.
@@ -201,10 +236,10 @@ fn the_quicker_linker_keeps_exceptions_threads_and_messages() {
     let throwing = "#include <cstdio>\n#include <thread>\nthread_local int n = 1000007;
         int main() { std::thread([] { try { throw n; } catch (int got) { printf(\"%d\", got); } }).join(); }";
     scene.write("a.cpp", throwing).expect("sum a.cpp", "AC");
-    let built = std::fs::read(&scene.cached_files("a.out")[0]).unwrap();
+    let built = fs::read(&scene.cached_files("a.out")[0]).unwrap();
     assert_eq!(
         memchr::memmem::find(&built, b"gold 1.").is_some(),
-        cfg!(target_arch = "x86_64") && std::fs::exists("/usr/bin/ld.gold").unwrap()
+        cfg!(target_arch = "x86_64") && fs::exists("/usr/bin/ld.gold").unwrap()
     );
     scene.write("b.cpp", "int missing(); int main() { return missing(); }");
     // Only the usual linker quotes a name like this.

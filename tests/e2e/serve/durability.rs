@@ -113,20 +113,22 @@ fn twenty_kills_amid_500_submissions_lose_and_double_none() {
 
 #[test]
 fn work_waits_for_a_restart_if_the_cache_is_deleted_under_the_server() {
-    let scene = contest_in(Scene::with_own_cache(), "");
-    let mut server = Server::start(&scene);
-    let mut ann = server.user("ann");
-    ann.submit("sum", WRONG, "WA");
-    fs::remove_dir_all(scene.cache()).unwrap();
-    scene.judge("cache").exits(0);
-    let sent = ann.paste("sum", SUM, "submit");
-    let advice = "was deleted; start the server again";
-    server.daemon.await_log(advice, 1);
-    server.user("jury").get("/jury").says(advice);
-    assert_eq!(server.daemon.terminate(), Some(0));
-    let server = Server::start(&scene);
-    ann.client.address = server.public.address.clone();
-    ann.judged(sent, "AC");
+    for part in ["", "v1/scratch"] {
+        let scene = contest_in(Scene::with_own_cache(), "");
+        let mut server = Server::start(&scene);
+        let mut ann = server.user("ann");
+        ann.submit("sum", WRONG, "WA");
+        fs::remove_dir_all(scene.cache().join(part)).unwrap();
+        scene.judge("cache").exits(0);
+        let sent = ann.paste("sum", SUM, "submit");
+        let advice = "was deleted; start the server again";
+        server.daemon.await_log(advice, 1);
+        server.user("jury").get("/jury").says(advice);
+        assert_eq!(server.daemon.terminate(), Some(0));
+        let server = Server::start(&scene);
+        ann.client.address = server.public.address.clone();
+        ann.judged(sent, "AC");
+    }
 }
 
 #[test]
