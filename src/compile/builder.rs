@@ -13,7 +13,7 @@ use super::toolchain::Installed;
 use super::unpack::{check, check_interpreter, placed, unpack};
 use super::{Built, compiler, injected, java, kotlin, quick, windows};
 use crate::model::{
-    Digest, EXECUTABLE_LANGUAGE, Habit, Language, Languages, Leniency, Program, Recipe,
+    Digest, EXECUTABLE_LANGUAGE, Habit, Isolation, Language, Languages, Leniency, Program, Recipe,
     SCRIPTS_LANGUAGE, mentions,
 };
 use crate::sandbox::{Folder, FolderEntry, PROGRAM_FOLDER, RunRequest, Sandbox};
@@ -159,10 +159,12 @@ impl Builder {
         let key = self.program_key(program, &installed);
         tracing::debug!(language = program.language, entry = program.entry, %key, "finding or making a build");
         let fill = |folder: &Path| unpack(program, &self.store, folder);
-        let folder = self.stored(key, || match program.recipe.build.is_empty() {
+        let mut folder = self.stored(key, || match program.recipe.build.is_empty() {
             true => Ok(self.store.save_folder(key, fill)?),
             false => self.compile_with_working_flags(program, &installed, key),
         })?;
+        // Such a program may change its own folder, which another judge then replaces as damaged.
+        folder.is_writable = self.sandbox.isolation() == Isolation::None;
         if program.language == EXECUTABLE_LANGUAGE {
             check_interpreter(&folder.path.join(&program.entry))?;
         }

@@ -103,4 +103,21 @@ mod tests {
             b"1"
         );
     }
+
+    #[test]
+    fn a_kept_folder_is_not_whole_once_it_was_made_again() {
+        let cache = tempfile::tempdir().unwrap();
+        let store = Store::open(cache.path()).unwrap();
+        let key = Digest::of(b"key");
+        let fill = |folder: &Path| fs::write(folder.join("a"), "1").map_err(StoreError::at(folder));
+        store.save_folder(key, fill).unwrap();
+        let kept = store.kept_folder(key).unwrap();
+        assert!(kept.is_whole());
+        // While it is open, the new file can't get its inode within one tick of the clock.
+        let _old = File::open(kept.file("a").unwrap()).unwrap();
+        store.remove_folder(key);
+        assert!(!kept.is_whole() && store.kept_folder(key).is_none());
+        store.save_folder(key, fill).unwrap();
+        assert!(!kept.is_whole() && store.kept_folder(key).unwrap().is_whole());
+    }
 }

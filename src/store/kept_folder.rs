@@ -11,6 +11,8 @@ type Identity = (u64, Option<SystemTime>);
 #[derive(Clone, Debug)]
 pub struct KeptFolder {
     pub path: PathBuf,
+    /// Whether a file that was replaced counts as kept.
+    pub is_writable: bool,
     /// By their names inside it.
     files: Vec<(PathBuf, Identity)>,
 }
@@ -27,7 +29,11 @@ impl KeptFolder {
             }
         }
         files.shrink_to_fit();
-        Ok(Self { path, files })
+        Ok(Self {
+            path,
+            is_writable: false,
+            files,
+        })
     }
 
     /// The path of this file, if the folder had it when it was found.
@@ -39,7 +45,7 @@ impl KeptFolder {
     /// Whether it has kept all its files since it was found.
     pub fn is_whole(&self) -> bool {
         let is_kept = |(name, found): &(PathBuf, Identity)| {
-            identity(&self.path.join(name)).is_ok_and(|now| now == *found)
+            identity(&self.path.join(name)).is_ok_and(|now| self.is_writable || now == *found)
         };
         self.path.exists() && self.files.iter().all(is_kept)
     }

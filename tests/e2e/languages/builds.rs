@@ -121,10 +121,10 @@ fn a_tool_that_is_killed_below_gcc_gives_no_compile_error() {
 }
 
 #[test]
-fn a_program_that_rewrites_its_own_file_has_lost_no_build() {
+fn a_program_that_replaces_its_own_file_has_lost_no_build() {
     let scene = Scene::with_own_cache();
-    let main =
-        "import pathlib\npathlib.Path(__file__).with_name('log.txt').write_text('ran')\nprint(1)";
+    let main = "import pathlib\nlog = pathlib.Path(__file__).with_name('log.txt')
+log.with_name('new').write_text('ran')\nlog.with_name('new').replace(log)\nprint(1)";
     scene.problem("p", "", &[("", "1\n")]);
     scene.write("s/main.py", main).write("s/log.txt", "");
     scene.expect("p s --sandbox none", "AC");
