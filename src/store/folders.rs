@@ -87,12 +87,15 @@ fn seal(folder: &Path) -> io::Result<Digest> {
 mod tests {
     use super::*;
 
+    fn fill(folder: &Path) -> Result<(), StoreError> {
+        fs::write(folder.join("a"), "1").map_err(StoreError::at(folder))
+    }
+
     #[test]
     fn a_damaged_folder_is_replaced() {
         let cache = tempfile::tempdir().unwrap();
         let store = Store::open(cache.path()).unwrap();
         let key = Digest::of(b"key");
-        let fill = |folder: &Path| fs::write(folder.join("a"), "1").map_err(StoreError::at(folder));
         let folder = store.save_folder(key, fill).unwrap();
         assert_eq!(store.folder(key), Some(folder.clone()));
         fs::write(folder.join("a"), "2").unwrap();
@@ -109,7 +112,6 @@ mod tests {
         let cache = tempfile::tempdir().unwrap();
         let store = Store::open(cache.path()).unwrap();
         let key = Digest::of(b"key");
-        let fill = |folder: &Path| fs::write(folder.join("a"), "1").map_err(StoreError::at(folder));
         store.save_folder(key, fill).unwrap();
         let kept = store.kept_folder(key).unwrap();
         assert!(kept.is_whole());

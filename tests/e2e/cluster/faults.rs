@@ -126,12 +126,7 @@ fn a_worker_outlives_the_deletion_of_its_cache_or_of_a_part() {
 /// A solution is judged before, while and after `tool` is gone from the only worker.
 fn outlives_the_loss_of(tool: &str, language: &str, settings: &str, solution: (&str, &str)) {
     let (server, scene, tools) = (Server::new(), echo(2, 10), Scene::new());
-    let script = "#!/bin/sh\nexec \"$@\"\n";
-    let install = || {
-        tools.write(tool, script);
-        let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
-        fs::set_permissions(tools.path(tool), executable).unwrap();
-    };
+    let install = || tools.write_script(tool, "exec \"$@\"");
     install();
     let folder = tools.path("bin").display().to_string();
     let settings = settings.replace("TOOLS", &folder);

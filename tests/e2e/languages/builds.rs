@@ -1,7 +1,6 @@
 //! When a program is built again, and how a build fails.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 
 use super::{judge_all, judge_files, with_sum};
 use crate::support::{SUM_C, Scene, assert_has, message};
@@ -110,11 +109,7 @@ fn a_tool_that_is_killed_below_gcc_gives_no_compile_error() {
         let tools = scene.path("tools");
         let table = format!("[languages.c]\nreadable = ['tools']\nflags = ['-B', {tools:?}]");
         scene.write("judge.toml", table).write("a.c", SUM_C);
-        scene.write(
-            &format!("tools/{tool}"),
-            format!("#!/bin/sh\nkill -{signal} $$"),
-        );
-        fs::set_permissions(tools.join(tool), Permissions::from_mode(0o755)).unwrap();
+        scene.write_script(&format!("tools/{tool}"), &format!("kill -{signal} $$"));
         let result = scene.expect("sum a.c", "JE");
         assert_has(message(&result), "this machine failed the compiler");
     }

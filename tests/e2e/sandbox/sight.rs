@@ -1,7 +1,6 @@
 //! A run sees its toolchain, and nothing of the jury's, the other contestants' or the user's.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 
 use super::hosts::{HOSTS, LEVELS, NONE, UNFILTERED};
 use super::{ok_problem, program};
@@ -90,24 +89,17 @@ fn the_judge_s_environment_and_open_files_stay_with_it() {
     }
 }
 
-fn write_script(scene: &Scene, path: &str, body: &str) {
-    scene.write(path, format!("#!/bin/sh\n{body}\n"));
-    fs::set_permissions(scene.path(path), Permissions::from_mode(0o755)).unwrap();
-}
-
 #[test]
 fn a_toolchain_behind_a_shim_in_home_is_seen_without_the_rest_of_home() {
     let scene = Scene::with_own_cache();
     let [home, manager] = ["home", "home/.toy"].map(|path| scene.path(path).display().to_string());
     let tool = format!("{manager}/versions/1/bin/toysh");
-    write_script(&scene, "home/.toy/bin/toy", &format!("echo {tool}"));
-    write_script(
-        &scene,
+    scene.write_script("home/.toy/bin/toy", &format!("echo {tool}"));
+    scene.write_script(
         "home/.toy/shims/toysh",
         &format!("echo >> {home}/calls; exec {tool} \"$@\""),
     );
-    write_script(
-        &scene,
+    scene.write_script(
         "home/.toy/versions/1/bin/toysh",
         ". \"${0%/bin/*}/lib/words\"; . \"$1\"",
     );

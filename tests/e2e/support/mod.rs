@@ -4,7 +4,8 @@
 pub mod daemon;
 pub mod package;
 
-use std::fs;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
@@ -66,6 +67,12 @@ impl Scene {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, content).unwrap();
         self
+    }
+
+    /// An executable shell script.
+    pub fn write_script(&self, relative: &str, body: &str) {
+        self.write(relative, format!("#!/bin/sh\n{body}\n"));
+        fs::set_permissions(self.path(relative), Permissions::from_mode(0o755)).unwrap();
     }
 
     pub fn read(&self, relative: &str) -> String {
