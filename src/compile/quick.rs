@@ -70,5 +70,7 @@ fn takes_gold(context: &Placeholders, command: &[String]) -> bool {
 
 /// The compiler names a line and a column, and the linker doesn't. The usual linker would need more time, not less.
 fn is_compilers(message: &str) -> bool {
-    regex::regex!(r":\d+:\d+: (fatal )?error: |^the compiler went over its time").is_match(message)
+    let limit = message.strip_prefix(compiler::WENT_OVER);
+    limit.is_some_and(|limit| limit.starts_with(" time"))
+        || regex::regex!(r":\d+:\d+: (fatal )?error: ").is_match(message)
 }

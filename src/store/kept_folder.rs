@@ -47,7 +47,10 @@ impl KeptFolder {
         let is_kept = |(name, found): &(PathBuf, Identity)| {
             identity(&self.path.join(name)).is_ok_and(|now| self.is_writable || now == *found)
         };
-        self.path.exists() && self.files.iter().all(is_kept)
+        match self.files.is_empty() {
+            true => self.path.exists(),
+            false => self.files.iter().all(is_kept),
+        }
     }
 }
 
